@@ -12,22 +12,14 @@ pub(super) const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
 
 pub(super) static KINDS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
     let direction = |c| CodePointMapData::<BidiClass>::new().get(c);
-    let combining = |c| CodePointMapData::<CanonicalCombiningClass>::new().get(c);
     let joins = |c| CodePointMapData::<JoiningType>::new().get(c) == JoiningType::DualJoining;
-    let category = |c| CodePointMapData::<GeneralCategory>::new().get(c);
-    let assigned: Vec<char> =
-        ('\u{80}'..='\u{1FFFF}').filter(|&c| category(c) != GeneralCategory::Unassigned).collect();
-    let halves = |&c: &char| match CanonicalDecompositionBorrowed::new().decompose(c) {
-        Decomposed::Expansion(first, second) => Some((first, second)),
-        _ => None,
-    };
-    let (firsts, seconds): (BTreeSet<char>, BTreeSet<char>) = assigned.iter().filter_map(halves).unzip();
+    let (firsts, seconds): (BTreeSet<char>, BTreeSet<char>) = assigned().filter_map(halves).unzip();
     let kinds: [&dyn Fn(char) -> bool; 12] = [
         &|c| c <= '\u{FF}',
-        &|c| c < '\u{2000}' && halves(&c).is_some(),
+        &|c| c < '\u{2000}' && halves(c).is_some(),
         &|c| firsts.contains(&c),
         &|c| seconds.contains(&c),
-        &|c| combining(c) != CanonicalCombiningClass::NotReordered,
+        &is_reordered,
         &|c| combining(c) == CanonicalCombiningClass::Virama,
         &|c| joins(c) && direction(c) == BidiClass::LeftToRight,
         &|c| joins(c) && direction(c) != BidiClass::LeftToRight,
@@ -36,5 +28,36 @@ pub(super) static KINDS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
         &|c| category(c) == GeneralCategory::Format,
         &|_| true,
     ];
-    kinds.iter().map(|is_of_kind| assigned.iter().copied().filter(|&c| is_of_kind(c)).collect()).collect()
+    kinds.iter().map(|is_of_kind| assigned().filter(|&c| is_of_kind(c)).collect()).collect()
 });
+
+/// The characters that normalization takes apart: those of the alphabets, and all of them.
+pub(super) static COMPOSED: LazyLock<[Vec<char>; 2]> = LazyLock::new(|| {
+    ['\u{2000}', char::MAX].map(|end| assigned().filter(|&c| c < end && halves(c).is_some()).collect())
+});
+
+/// The marks that normalization sorts.
+pub(super) static MARKS: LazyLock<Vec<char>> = LazyLock::new(|| assigned().filter(|&c| is_reordered(c)).collect());
+
+pub(super) fn halves(c: char) -> Option<(char, char)> {
+    match CanonicalDecompositionBorrowed::new().decompose(c) {
+        Decomposed::Expansion(first, second) => Some((first, second)),
+        _ => None,
+    }
+}
+
+fn assigned() -> impl Iterator<Item = char> {
+    ('\u{80}'..='\u{1FFFF}').filter(|&c| category(c) != GeneralCategory::Unassigned)
+}
+
+fn category(c: char) -> GeneralCategory {
+    CodePointMapData::<GeneralCategory>::new().get(c)
+}
+
+fn combining(c: char) -> CanonicalCombiningClass {
+    CodePointMapData::<CanonicalCombiningClass>::new().get(c)
+}
+
+fn is_reordered(c: char) -> bool {
+    combining(c) != CanonicalCombiningClass::NotReordered
+}

@@ -2,7 +2,7 @@
 
 use arbitrary::{Result, Unstructured};
 
-use super::characters::{JOINERS, KINDS};
+use super::characters::{COMPOSED, JOINERS, KINDS, MARKS, halves};
 use super::dictionary::TOKENS;
 use crate::model::{Case, Component, Op};
 use crate::strict::Builder;
@@ -172,12 +172,12 @@ impl Generator<'_> {
     }
 
     fn host(&mut self) -> Result<()> {
-        match self.below(12)? {
+        match self.below(13)? {
             0 => self.joined(".", 5, Self::number),
             1 => self.dotted_quad(),
             2 | 3 => self.ip_literal(),
             4 | 5 => self.joined(".", 3, Self::label),
-            6 => self.joined(".", 2, Self::international_label),
+            6 | 7 => self.joined(".", 2, Self::international_label),
             _ => self.choose(NAMES),
         }
     }
@@ -194,20 +194,45 @@ impl Generator<'_> {
         }
     }
 
-    /// A few characters from a few kinds, as they are or in Punycode.
+    /// As it is, or in Punycode, which now and then has one character too many.
     fn international_label(&mut self) -> Result<()> {
-        let kinds = [self.entropy.choose(&KINDS)?, self.entropy.choose(&KINDS)?];
-        let mut label = if self.one_in(16)? { "xn--" } else { "" }.to_owned();
-        for _ in 0..=self.below(4)? {
-            label.push(match self.below(8)? {
-                0 => *self.entropy.choose(&['a', 'a', '1', '-'])?,
-                1 | 2 => *self.entropy.choose(&JOINERS)?,
-                choice => *self.entropy.choose(kinds[choice % 2])?,
-            });
+        let prefix = if self.one_in(16)? { "xn--" } else { "" };
+        let label = prefix.to_owned() + &if self.one_in(3)? { self.unnormalized()? } else { self.mixture()? };
+        match self.one_in(3)?.then(|| idna::punycode::encode_str(&label)).flatten() {
+            None => self.put(&label),
+            Some(mut punycode) => {
+                if self.one_in(6)? {
+                    punycode.insert(self.below(punycode.len() + 1)?, *self.entropy.choose(&['-', 'a', '9'])?);
+                }
+                self.put(&format!("xn--{punycode}"));
+            }
         }
-        let punycode = self.one_in(4)?.then(|| idna::punycode::encode_str(&label)).flatten();
-        self.put(&punycode.map_or(label, |punycode| format!("xn--{punycode}")));
         Ok(())
+    }
+
+    /// A few characters from a few kinds.
+    fn mixture(&mut self) -> Result<String> {
+        let kinds = [self.entropy.choose(&KINDS)?, self.entropy.choose(&KINDS)?];
+        let character = |this: &mut Self| match this.below(8)? {
+            0 => this.entropy.choose(&['a', 'a', '1', '-']).copied(),
+            1 | 2 => this.entropy.choose(&JOINERS).copied(),
+            choice => this.entropy.choose(kinds[choice % 2]).copied(),
+        };
+        (0..=self.below(4)?).map(|_| character(self)).collect()
+    }
+
+    /// Work for a normalizer: a character, whole or in halves, and marks in any order.
+    fn unnormalized(&mut self) -> Result<String> {
+        let composed = self.entropy.choose(&*COMPOSED)?;
+        let letter = *self.entropy.choose(composed)?;
+        let mut text = match halves(letter) {
+            Some((first, second)) if self.one_in(2)? => String::from_iter([first, second]),
+            _ => letter.to_string(),
+        };
+        for _ in 0..self.below(3)? {
+            text.push(*self.entropy.choose(&MARKS)?);
+        }
+        Ok(text)
     }
 
     fn dotted_quad(&mut self) -> Result<()> {
