@@ -1,11 +1,14 @@
-//! Hands the crate the pinned versions of its subjects, and the committed catalog as its baseline.
+//! Hands the crate the pinned versions of its subjects, the committed catalogs as its baseline, and
+//! the sources from which it builds another release of a crate.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "harness")]
     {
         export_pinned_versions();
-        embed_baseline();
+        embed_baseline("reports", "baseline");
+        embed_baseline("workers/baseline/reports", "workers-baseline");
+        embed_sources();
     }
 }
 
@@ -23,20 +26,46 @@ fn export_pinned_versions() {
     }
 }
 
-/// Writes the files of `reports/` into one, with a NUL between them.
+/// Writes the files of a catalog into one, with a NUL between them.
 #[cfg(feature = "harness")]
-fn embed_baseline() {
-    use std::{env, fs, path::PathBuf};
+fn embed_baseline(folder: &str, name: &str) {
+    let read = |path| std::fs::read(path).expect("a readable report");
+    write_out(name, &files_for_command(folder, "json").into_iter().map(read).collect::<Vec<_>>().join(&0));
+}
 
+/// Writes a list of paths with their texts, as Rust.
+#[cfg(feature = "harness")]
+fn embed_sources() {
+    let files = ["src/strict", "src/model", "src/parsers"].map(|folder| files_for_command(folder, "rs"));
+    let entry = |path: &std::path::PathBuf| {
+        format!("({path:?}, include_str!({:?})),", path.canonicalize().expect("a readable source"))
+    };
+    write_out(
+        "sources.rs",
+        format!("&[{}]", files.iter().flatten().map(entry).collect::<String>()).as_bytes(),
+    );
+}
+
+/// The files below a folder, in order. A fuzz target needs none, and would be rebuilt after each triage.
+#[cfg(feature = "harness")]
+fn files_for_command(folder: impl AsRef<std::path::Path>, extension: &str) -> Vec<std::path::PathBuf> {
     let mut files = Vec::new();
-    // A fuzz target has no use for the baseline, and would be rebuilt after each triage.
     if cfg!(feature = "cli") {
-        println!("cargo::rerun-if-changed=reports");
-        files.extend(fs::read_dir("reports").into_iter().flatten().flatten().map(|entry| entry.path()));
+        println!("cargo::rerun-if-changed={}", folder.as_ref().display());
+        for path in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if path.is_dir() {
+                files.extend(files_for_command(path, extension));
+            } else if path.extension().is_some_and(|end| end == extension) {
+                files.push(path);
+            }
+        }
     }
-    files.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
     files.sort();
-    let texts: Vec<Vec<u8>> = files.iter().map(|path| fs::read(path).expect("a readable report")).collect();
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(out.join("baseline"), texts.join(&0)).expect("OUT_DIR is writable");
+    files
+}
+
+#[cfg(feature = "harness")]
+fn write_out(name: &str, bytes: &[u8]) {
+    let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    std::fs::write(out.join(name), bytes).expect("OUT_DIR is writable");
 }

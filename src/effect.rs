@@ -65,7 +65,7 @@ pub(crate) fn registered_port(scheme: &[u8]) -> Option<u16> {
     const OTHERS: &[(&str, u16)] = &[
         ("aaa", 3868), ("aaas", 5658), ("acap", 674), ("cap", 1026), ("coap", 5683), ("coap+tcp", 5683), ("coap+ws", 80),
         ("coaps", 5684), ("coaps+tcp", 5684), ("coaps+ws", 443), ("dict", 2628), ("dns", 53), ("go", 1096), ("gopher", 70),
-        ("icap", 1344), ("imap", 143), ("ipp", 631), ("ipps", 631), ("ldap", 389), ("mtqp", 1038), ("mupdate", 3905),
+        ("icap", 1344), ("imap", 143), ("ipp", 631), ("ipps", 631), ("ldap", 389), ("ldaps", 636), ("mtqp", 1038), ("mupdate", 3905),
         ("nfs", 2049), ("nntp", 119), ("pop", 110), ("rtsps", 322), ("snmp", 161), ("stun", 3478), ("stuns", 5349),
         ("tip", 3372), ("tn3270", 23), ("turn", 3478), ("turns", 5349), ("vemmi", 575), ("vnc", 5900),
         ("z39.50r", 210), ("z39.50s", 210),

@@ -44,6 +44,9 @@ mod files;
 mod search;
 
 #[cfg(feature = "cli")]
+mod provision;
+
+#[cfg(feature = "cli")]
 mod triage;
 
 #[cfg(feature = "cli")]

@@ -26,15 +26,29 @@ named_enum! {
     }
 }
 
-/// The project's own catalog, as it was when this binary was built.
-static BUILT_IN: LazyLock<BTreeMap<String, Record>> = LazyLock::new(|| {
-    let files = include_bytes!(concat!(env!("OUT_DIR"), "/baseline")).split(|&byte| byte == 0);
-    let records = files.filter_map(|file| Record::parse(file).ok()).filter(|record| record.history.is_none());
-    records.map(|record| (record.finding.id.clone(), record)).collect()
+/// The project's own catalogs, as they were when this binary was built: that of the linked crates, and
+/// that of the bundled workers. A difference between the standards can be in both.
+static BUILT_IN: LazyLock<[BTreeMap<String, Record>; 2]> = LazyLock::new(|| {
+    let parse = |files: &[u8]| {
+        let records = files.split(|&byte| byte == 0).filter_map(|file| Record::parse(file).ok());
+        records
+            .filter(|record| record.history.is_none())
+            .map(|record| (record.finding.id.clone(), record))
+            .collect()
+    };
+    [
+        parse(include_bytes!(concat!(env!("OUT_DIR"), "/baseline"))),
+        parse(include_bytes!(concat!(env!("OUT_DIR"), "/workers-baseline"))),
+    ]
 });
 
 pub(crate) fn built_in() -> impl Iterator<Item = &'static Record> {
-    BUILT_IN.values()
+    BUILT_IN.iter().flat_map(BTreeMap::values)
+}
+
+#[cfg(test)]
+pub(crate) fn of_linked_crates() -> impl Iterator<Item = &'static Record> {
+    BUILT_IN[0].values()
 }
 
 pub(crate) struct Catalog {
@@ -95,14 +109,17 @@ impl Catalog {
     pub(crate) fn earlier_findings(&self) -> BTreeMap<String, Finding> {
         BUILT_IN
             .iter()
+            .rev()
+            .flatten()
             .chain(&self.records)
             .map(|(id, record)| (id.clone(), record.finding.clone()))
             .collect()
     }
 
-    /// The acceptances of this id: the folder's own, then the built-in one.
+    /// The acceptances of this id: the folder's own, then the built-in ones.
     fn acceptances(&self, id: &str) -> impl Iterator<Item = &Acceptance> {
-        self.records.get(id).into_iter().chain(BUILT_IN.get(id)).filter_map(|record| record.accepted.as_ref())
+        let records = [&self.records, &BUILT_IN[0], &BUILT_IN[1]].map(|records| records.get(id));
+        records.into_iter().flatten().filter_map(|record| record.accepted.as_ref())
     }
 
     /// The acceptance that covers the finding, or else one that it has outgrown.

@@ -39,7 +39,8 @@ impl Cause {
     /// Where this parser documents the deviation as intended.
     pub(crate) fn documented_by(&self, parser: &str) -> Option<&'static str> {
         let Stance::Intended(parsers) = self.stance else { return None };
-        parsers.iter().find(|(name, _)| *name == parser).map(|(_, place)| *place)
+        let without_release = parser.split('@').next();
+        parsers.iter().find(|(name, _)| Some(*name) == without_release).map(|(_, place)| *place)
     }
 }
 

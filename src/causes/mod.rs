@@ -2,11 +2,13 @@
 //!
 //! A cause explains a difference only by accounting for it exactly. [`standards`] rewrites one
 //! reference's reading into another's, a cause at a time. [`deviations`] runs a reference with some
-//! of its rules changed, and must arrive at a parser's reading.
+//! of its rules changed, and must arrive at a parser's reading. [`respelling`] leads from
+//! what that leaves of a field to the parser's value.
 
 mod cause;
 pub(crate) mod deviations;
 pub(crate) mod rereading;
+pub(crate) mod respelling;
 pub(crate) mod standards;
 
 pub(crate) use cause::{Cause, Clause, Example, Stance};
@@ -23,7 +25,7 @@ pub(crate) struct Change {
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
-    standards::all().chain(deviations::all()).chain(rereading::ALL.iter().copied())
+    standards::all().chain(deviations::all()).chain(respelling::all()).chain(rereading::ALL.iter().copied())
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static Cause> {

@@ -1,6 +1,7 @@
-//! One case, from the command line or from a line of JSON.
+//! What the user types: one case, on the command line or in a line of JSON, and times.
 
 use std::ffi::OsString;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -44,4 +45,12 @@ pub(super) fn case(op: Option<Op>, input: Vec<u8>, base: Option<Vec<u8>>) -> Res
         return Err(format!("an input or a base may have at most {} bytes", Case::MAX_LENGTH));
     }
     Ok(Case { op, input, base })
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    let time = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
+    let is_sensible = |time: &Duration| !time.is_zero() && time.as_secs() <= 366 * 86_400;
+    time.ok()
+        .filter(is_sensible)
+        .ok_or_else(|| "expected a time such as 20s, 10m or 2h, up to a year".to_owned())
 }

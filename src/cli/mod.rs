@@ -1,10 +1,12 @@
 //! The command line. Not part of the library's API.
 
 mod commands;
+mod config;
 mod engine;
 mod exit;
 mod input;
 mod intake;
+mod roster;
 mod session;
 
 use std::ffi::CString;
@@ -14,6 +16,7 @@ use std::process::ExitCode;
 use clap::Parser as _;
 
 use crate::parsers::Parser;
+use crate::provision::Runtime;
 
 /// Makes the parsers that are compiled into the binary.
 pub type Linked = fn() -> Vec<Box<dyn Parser>>;
@@ -27,8 +30,8 @@ pub type LibFuzzer = fn(Vec<CString>) -> !;
 #[derive(clap::Parser)]
 #[command(name = "urldiff", version)]
 #[command(
-    after_help = "Exit status: 0 nothing new; 1 a new or worsened finding, or for `compare` a difference;\n\
-                        2 bad usage or input; 3 urldiff failed."
+    after_help = "Exit status: 0 nothing new; 1 a new or worsened finding, or for `compare` and `diff` a difference;\n\
+                        2 bad usage or input; 3 urldiff or a worker failed."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -40,19 +43,35 @@ struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 struct Common {
-    /// The folder that holds corpus/ and reports/
-    #[arg(long, global = true, default_value = ".")]
-    dir: PathBuf,
-    /// The parsers that take part beside the references [default: every linked crate]
+    /// The folder that holds corpus/ and reports/ [default: .]
+    #[arg(long, global = true)]
+    dir: Option<PathBuf>,
+    /// The parsers that take part beside the references: names, releases such as url@2.5.2, or `all`
+    /// [default: every linked crate]
     #[arg(long, global = true, value_delimiter = ',', value_name = "A,B")]
     parsers: Option<Vec<String>>,
+    /// A parser of your own that speaks the worker protocol. The command is split into words, with no shell
+    #[arg(long, global = true, value_name = "NAME=COMMAND", value_parser = named)]
+    worker: Vec<(String, String)>,
+    /// The program for bundled workers of one language: python, node, go, java, php, ruby or c++
+    #[arg(long, global = true, value_name = "LANGUAGE=PATH", value_parser = runtime)]
+    runtime: Vec<(Runtime, PathBuf)>,
+}
+
+fn named(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn runtime(text: &str) -> Result<(Runtime, PathBuf), String> {
+    let (name, path) = named(text)?;
+    Ok((name.parse()?, path.into()))
 }
 
 /// Runs the command that the process was started with.
 pub fn run(linked: Linked, libfuzzer: LibFuzzer) -> ExitCode {
     let Arguments { command, common } = Arguments::parse();
-    let session = session::Session::new(common, linked, libfuzzer);
     exit::finish(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        session.run(|session| command.run(session))
+        session::Session::new(&common, linked, libfuzzer)?.run(|session| command.run(session))
     })))
 }

@@ -1,41 +1,44 @@
 //! What the commands share: the folder, its catalog and the chosen parsers.
 
 use std::cell::Cell;
-use std::ffi::OsString;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
+use super::config::{Config, FuzzDefaults};
 use super::exit::{Exit, bad_input, remark};
+use super::roster::Roster;
 use super::{Common, LibFuzzer, Linked};
 use crate::catalog::Catalog;
 use crate::files::{self, Folder};
 use crate::model::Op;
 use crate::oracle::Oracle;
+use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
-use crate::parsers::{Parser, references};
 
 pub(super) struct Session {
     pub folder: Folder,
     pub linked: Linked,
     pub libfuzzer: LibFuzzer,
-    chosen: Option<Vec<String>>,
+    pub roster: Roster,
+    pub fuzz_defaults: FuzzDefaults,
     met_unreadable_file: Cell<bool>,
 }
 
 impl Session {
-    pub(super) fn new(common: Common, linked: Linked, libfuzzer: LibFuzzer) -> Self {
-        Self {
-            folder: Folder(common.dir),
+    pub(super) fn new(common: &Common, linked: Linked, libfuzzer: LibFuzzer) -> Result<Self> {
+        let config = Config::read()?;
+        Ok(Self {
+            roster: Roster::new(common, &config, linked)?,
+            folder: Folder(common.dir.clone().or(config.dir).unwrap_or_else(|| ".".into())),
             linked,
             libfuzzer,
-            chosen: common.parsers,
+            fuzz_defaults: config.fuzz,
             met_unreadable_file: Cell::new(false),
-        }
+        })
     }
 
     /// A command does its job with the readable part of a catalog, but does not then report success.
     pub(super) fn run(&self, command: impl FnOnce(&Self) -> Result<Exit>) -> Result<Exit> {
-        self.subjects()?;
         let exit = command(self)?;
         Ok(if self.met_unreadable_file.get() { exit.max(Exit::BadInput) } else { exit })
     }
@@ -60,19 +63,9 @@ impl Session {
         self.catalog()
     }
 
-    /// Whether `--parsers` leaves this subject in.
-    pub(super) fn includes(&self, name: &str) -> bool {
-        self.chosen
-            .as_ref()
-            .is_none_or(|chosen| chosen.iter().any(|choice| choice == name || choice == "all"))
-    }
-
     /// Names the parsers that were asked for, and have none of these operations.
     pub(super) fn warn_of_idle_parsers(&self, oracle: &Oracle, ops: &[Op]) {
-        for (_, parser) in oracle
-            .parsers()
-            .filter(|(_, parser)| self.chosen.iter().flatten().any(|name| name == parser.name()))
-        {
+        for (_, parser) in oracle.parsers().filter(|(_, parser)| self.roster.names(parser.name())) {
             if !ops.iter().any(|op| parser.supports(op.primitive())) {
                 let ops: Vec<&str> = ops.iter().map(|op| op.name()).collect();
                 remark(format_args!(
@@ -85,28 +78,18 @@ impl Session {
     }
 
     /// The linked parsers that take part, in this process.
-    pub(super) fn subjects(&self) -> Result<Vec<Box<dyn Parser>>> {
-        let mut subjects = (self.linked)();
-        let references = references::all();
-        let names: Vec<&str> = references.iter().chain(&subjects).map(|parser| parser.name()).collect();
-        if let Some(unknown) =
-            self.chosen.iter().flatten().find(|name| *name != "all" && !names.contains(&name.as_str()))
-        {
-            return Err(bad_input(format!("unknown parser {unknown:?}; choose from {}", names.join(", "))));
-        }
-        subjects.retain(|parser| self.includes(parser.name()));
-        Ok(subjects)
+    pub(super) fn subjects(&self) -> Vec<Box<dyn Parser>> {
+        (self.linked)().into_iter().filter(|parser| self.roster.includes(parser.name())).collect()
     }
 
     /// An oracle whose subjects each run in a process of their own, so that it outlives any abort or hang.
     pub(super) fn oracle(&self) -> Result<Oracle> {
-        let program = std::env::current_exe()?;
-        let isolate = |parser: Box<dyn Parser>| -> Result<Box<dyn Parser>> {
-            let command = vec![program.clone().into(), OsString::from("serve"), parser.name().into()];
-            Ok(Box::new(Worker::start(parser.name(), command).map_err(|problem| anyhow!(problem))?))
-        };
-        Ok(Oracle::new(self.subjects()?.into_iter().map(isolate).collect::<Result<_>>()?))
+        Ok(oracle_of(self.roster.start_chosen()?))
     }
+}
+
+pub(super) fn oracle_of(workers: Vec<Worker>) -> Oracle {
+    Oracle::new(workers.into_iter().map(|worker| Box::new(worker) as Box<dyn Parser>).collect())
 }
 
 /// Fails if a parser has stopped answering.

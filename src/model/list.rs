@@ -9,6 +9,12 @@ pub(crate) fn of_pairs<K: AsRef<[u8]>, V: AsRef<[u8]>>(pairs: impl IntoIterator<
     bracketed(pairs, |text, (key, value)| text.extend(of_items([key.as_ref(), value.as_ref()])))
 }
 
+/// Compact JSON with sorted keys.
+pub(crate) fn of_tree(mut tree: serde_json::Value) -> Vec<u8> {
+    tree.sort_all_objects();
+    tree.to_string().into_bytes()
+}
+
 fn bracketed<T>(items: impl IntoIterator<Item = T>, write: impl Fn(&mut Vec<u8>, T)) -> Vec<u8> {
     let mut text = Vec::with_capacity(64);
     text.push(b'[');

@@ -130,12 +130,7 @@ impl Reading {
     }
 
     pub(crate) fn with_nested(self, tree: Option<&serde_json::Value>) -> Self {
-        let sorted = |tree: &serde_json::Value| {
-            let mut tree = tree.clone();
-            tree.sort_all_objects();
-            tree.to_string()
-        };
-        self.with(Component::Nested, tree.map(sorted))
+        self.with(Component::Nested, tree.cloned().map(list::of_tree))
     }
 
     /// Exposes the serialization, if the request wants detail.
@@ -163,6 +158,11 @@ impl Reading {
 
     pub(crate) fn is_accepted(&self) -> bool {
         self.outcome == Outcome::Accepted
+    }
+
+    /// Whether the input took the parser's process down.
+    pub(crate) fn is_death(&self) -> bool {
+        matches!(self.crash, Some(Crash::Abort | Crash::Hang))
     }
 
     pub(crate) fn value(&self, component: Component) -> Option<&[u8]> {
@@ -214,6 +214,7 @@ impl Reading {
     /// Where a panic happened, such as `parser.rs:12`.
     pub(crate) fn panic_site(&self) -> Option<&str> {
         let message = self.message.as_deref().filter(|_| self.crash == Some(Crash::Panic))?;
-        message.split(": ").next()
+        // A worker's message may be any text, and only one word before a colon is taken for a site.
+        message.split_once(": ").map(|(site, _)| site).filter(|site| !site.contains(' '))
     }
 }

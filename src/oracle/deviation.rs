@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::profile::Profile;
+use super::remainder::Remainder;
 use super::{Leg, Observation, Readings, Relation, Why};
 use crate::causes::Change;
 use crate::causes::deviations::{ACCEPTS_INVALID, Mask};
@@ -28,25 +29,33 @@ pub(super) fn judge(
         return;
     }
     let profile = readings.oracle.profile(index);
-    let (model, fired) = closest_model(profile, request, actual);
+    let judged = Judged { profile, request, actual };
+    let (model, fired) = closest_model(judged);
     let mut observe = |component, why, severity: Severity| {
         let severity = severity.min(severity_of(component, reference, actual, readings));
         Observation { leg: Leg::Subject(index), component, why, severity, rereading: None }
             .add_to(observations);
     };
     // What the known causes leave is measured from the model, so that none of them can hide it.
-    let left = mismatch(&model, actual);
+    let (left, mut unexplained) = (mismatch(&model, actual), ComponentSet::default());
     for component in left.iter() {
-        let passed_on = model.invalid.contains(component) && !model.differences(actual).contains(component);
-        let why = match component {
-            _ if passed_on && component != Component::Acceptance && actual.is_accepted() => {
-                Why::Cause(&ACCEPTS_INVALID)
+        let severity = severity_of(component, &model, actual, readings);
+        match judged.remainder(&model, component) {
+            Remainder::PassedOn => observe(component, Why::Cause(&ACCEPTS_INVALID), severity),
+            Remainder::Respelled(changes) => {
+                // To accept what is invalid is more than a spelling.
+                let least = if model.invalid.contains(component) { Severity::Low } else { Severity::Info };
+                for change in changes {
+                    observe(component, Why::Cause(change.cause), change.severity.max(least).min(severity));
+                }
             }
-            _ => Why::Unexplained(Relation::between(component, &model, actual)),
-        };
-        observe(component, why, severity_of(component, &model, actual, readings));
+            Remainder::Unexplained => {
+                unexplained.insert(component);
+                observe(component, Why::Unexplained(Relation::between(component, &model, actual)), severity);
+            }
+        }
     }
-    let changes = attribute(profile, request, reference, actual, fired, differing.without(left), readings);
+    let changes = attribute(judged, reference, fired, differing.without(unexplained), left, readings);
     // A model that fits for no reason it can name explains nothing.
     for component in
         differing.without(left).without(changes.iter().map(|change| change.component).collect()).iter()
@@ -101,14 +110,23 @@ pub(super) fn severity_of(
     if is_read { severity } else { severity.min(Severity::Low) }
 }
 
+/// One reading of one subject.
+#[derive(Clone, Copy)]
+struct Judged<'a> {
+    profile: &'a Profile,
+    request: &'a Request<'a>,
+    actual: &'a Reading,
+}
+
+impl Judged<'_> {
+    fn remainder(&self, model: &Reading, component: Component) -> Remainder {
+        Remainder::of(self.profile.standard, self.request.op, component, model, self.actual)
+    }
+}
+
 /// The prediction that leaves least unexplained, and the causes that fired in it.
-fn closest_model(profile: &Profile, request: &Request<'_>, actual: &Reading) -> (Reading, Mask) {
-    let distance = |model: &Reading| {
-        let left = mismatch(model, actual);
-        // A wrong outcome says nothing about any field.
-        let wrong_outcome = left.contains(Component::Acceptance) || left.contains(Component::Crash);
-        left.len() + if wrong_outcome { u32::BITS } else { 0 }
-    };
+fn closest_model(Judged { profile, request, actual }: Judged<'_>) -> (Reading, Mask) {
+    let distance = |model: &Reading| Remainder::distance(profile.standard, request.op, model, actual);
     let mut best = profile.predict(request, Mask::MAX);
     let mut least = distance(&best.0);
     if least == 0 {
@@ -125,22 +143,22 @@ fn closest_model(profile: &Profile, request: &Request<'_>, actual: &Reading) -> 
                 tries.push(on & !bit);
             }
         }
-        if distance(&model) < least {
-            least = distance(&model);
-            best = (model, fired);
+        let distance = distance(&model);
+        if distance < least {
+            (least, best) = (distance, (model, fired));
         }
     }
     best
 }
 
 /// Says which of the fired causes each explained component is due to.
+/// In those that the model has `left` to others, a cause counts if they could not do without it.
 fn attribute(
-    profile: &Profile,
-    request: &Request<'_>,
+    judged @ Judged { profile, request, actual }: Judged<'_>,
     reference: &Reading,
-    actual: &Reading,
     fired: Mask,
     explained: ComponentSet,
+    left: ComponentSet,
     readings: Readings<'_>,
 ) -> Vec<Change> {
     let predict = |on: Mask| {
@@ -150,7 +168,11 @@ fn attribute(
         profile.members(fired).map(|(bit, cause)| (bit, cause, predict(fired & !bit))).collect();
     let mut changes = Vec::new();
     for component in explained.iter() {
-        let is_wrong = |prediction: &Reading| mismatch(prediction, actual).contains(component);
+        let is_wrong = |prediction: &Reading| {
+            mismatch(prediction, actual).contains(component)
+                && (!left.contains(component)
+                    || matches!(judged.remainder(prediction, component), Remainder::Unexplained))
+        };
         let change = |cause, without: &Reading| Change {
             cause,
             component,

@@ -10,6 +10,7 @@ mod observation;
 mod profile;
 mod readings;
 mod relation;
+mod remainder;
 mod rereading;
 mod standards;
 
@@ -90,22 +91,61 @@ impl Oracle {
     /// Asks the references, and only those subjects that are `wanted`.
     pub(crate) fn examine_with(&self, request: &Request<'_>, wanted: impl Fn(usize) -> bool) -> Examination {
         if request.op.rereads() {
-            rereading::examine(self, request, &wanted)
-        } else {
-            self.examine_once(request, &wanted)
+            return rereading::examine(self, &[*request], &wanted).remove(0);
+        }
+        let read = |index| match index {
+            ..FIRST_SUBJECT => self.read_reference(index, request),
+            _ if wanted(index) => guard::read(self.parser(index), request),
+            _ => Reading::skipped(),
+        };
+        self.judge(request, (0..self.parsers.len()).map(read).collect())
+    }
+
+    /// Examines requests of one operation, with one exchange for each subject.
+    pub(crate) fn examine_all(&self, requests: &[Request<'_>]) -> Vec<Examination> {
+        match requests.first() {
+            Some(first) if first.op.rereads() => rereading::examine(self, requests, &|_| true),
+            _ => self.examine_once(requests, &|_, _| true),
         }
     }
 
-    fn examine_once(&self, request: &Request<'_>, wanted: &dyn Fn(usize) -> bool) -> Examination {
-        let read = |index: usize| match self.parser(index) {
-            parser if index >= FIRST_SUBJECT && wanted(index) => guard::read(parser, request),
-            // A panic in a reference is our own bug, not a finding.
-            parser if index < FIRST_SUBJECT && self.takes_part(index) && parser.supports(request.op) => {
-                parser.read(request)
-            }
-            _ => Reading::skipped(),
+    /// `wanted` takes the place of a request and that of a subject.
+    fn examine_once(
+        &self,
+        requests: &[Request<'_>],
+        wanted: &dyn Fn(usize, usize) -> bool,
+    ) -> Vec<Examination> {
+        let start = |request| {
+            let mut readings = Vec::with_capacity(self.parsers.len());
+            readings.extend((0..FIRST_SUBJECT).map(|index| self.read_reference(index, request)));
+            readings
         };
-        let readings: Vec<Reading> = (0..self.parsers.len()).map(read).collect();
+        let mut rows: Vec<Vec<Reading>> = requests.iter().map(start).collect();
+        let mut batch = Vec::with_capacity(requests.len());
+        for index in FIRST_SUBJECT..self.parsers.len() {
+            let is_asked =
+                |place: usize| wanted(place, index) && self.parser(index).supports(requests[place].op);
+            batch.clear();
+            batch.extend((0..requests.len()).filter(|&place| is_asked(place)).map(|place| requests[place]));
+            let mut answers = self.parser(index).read_all(&batch).into_iter();
+            for (place, row) in rows.iter_mut().enumerate() {
+                row.push(is_asked(place).then(|| answers.next()).flatten().unwrap_or_else(Reading::skipped));
+            }
+        }
+        requests.iter().zip(rows).map(|(request, readings)| self.judge(request, readings)).collect()
+    }
+
+    /// A panic in a reference is our own bug, not a finding.
+    fn read_reference(&self, index: usize, request: &Request<'_>) -> Reading {
+        let reference = self.parser(index);
+        if self.takes_part(index) && reference.supports(request.op) {
+            reference.read(request)
+        } else {
+            Reading::skipped()
+        }
+    }
+
+    fn judge(&self, request: &Request<'_>, readings: Vec<Reading>) -> Examination {
         let (all, mut observations) = (Readings { oracle: self, all: &readings }, Vec::new());
         for standard in [Standard::Whatwg, Standard::RequestTarget] {
             standards::judge(standard, request, all, &mut observations);

@@ -3,9 +3,12 @@
 //! A cause is only offered for a parser that shows it on the cause's own examples. Otherwise an
 //! input with a large port and an unknown fault could get the parser accused of refusing large ports.
 
+use std::cell::OnceCell;
+
 use super::deviation::mismatch;
+use super::remainder::Remainder;
+use crate::causes::Cause;
 use crate::causes::deviations::{self, Mask, Switches};
-use crate::causes::{Cause, Example};
 use crate::model::{Case, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard, guard};
 
@@ -17,41 +20,35 @@ pub(super) struct Profile {
 impl Profile {
     pub(super) fn measure(parser: &dyn Parser) -> Self {
         let standard = parser.standard();
-        let mut profile = Self { standard, causes: deviations::of(standard).collect() };
-        let ask = |example: &Example| {
-            let case = example.case();
-            let reading = guard::read(parser, &case.request(Purpose::Search));
-            (case, reading)
+        // An example is only put to the parser when it is needed, as a worker may be slow.
+        let examples = |cause: &'static Cause| {
+            let cases =
+                cause.examples.iter().map(|example| example.case()).filter(|case| parser.supports(case.op));
+            (cause, cases.map(|case| (case, OnceCell::new())).collect::<Vec<_>>())
         };
-        let answers: Vec<Vec<_>> = profile
-            .causes
-            .iter()
-            .map(|cause| {
-                cause.examples.iter().filter(|example| parser.supports(example.case().op)).map(ask).collect()
-            })
-            .collect();
-        let mut shown: Mask = 0;
+        let mut candidates: Vec<_> =
+            deviations::of(standard).map(examples).filter(|(_, cases)| !cases.is_empty()).collect();
+        let mut shown: Vec<&'static Cause> = Vec::new();
         // An example may need another cause as well, so go round until nothing is added.
         loop {
-            let before = shown;
-            for (index, answers) in answers.iter().enumerate() {
-                let needs_it = |(case, actual): &(Case, Reading)| {
-                    let fits = |on| {
-                        mismatch(&profile.predict(&case.request(Purpose::Search), on).0, actual).is_empty()
-                    };
-                    actual.outcome != Outcome::Skipped
-                        && [shown, 0].iter().any(|&others| fits(others | 1 << index) && !fits(others))
+            let before = shown.len();
+            candidates.retain(|(cause, cases)| {
+                let is_shown = shown.len() < Mask::BITS as usize
+                    && cases.iter().all(|(case, answer)| {
+                        let actual =
+                            answer.get_or_init(|| guard::read(parser, &case.request(Purpose::Search)));
+                        [&shown[..], &[]].iter().any(|others| needs(standard, case, actual, cause, others))
+                    });
+                shown.extend(is_shown.then_some(*cause));
+                !is_shown
+            });
+            if shown.len() == before {
+                return Self {
+                    standard,
+                    causes: deviations::of(standard).filter(|cause| shown.contains(cause)).collect(),
                 };
-                if !answers.is_empty() && answers.iter().all(needs_it) {
-                    shown |= 1 << index;
-                }
-            }
-            if shown == before {
-                break;
             }
         }
-        profile.causes = profile.members(shown).map(|(_, cause)| cause).collect();
-        profile
     }
 
     pub(super) fn named(standard: Standard, names: &[String]) -> Self {
@@ -78,4 +75,24 @@ impl Profile {
         let all = self.causes.iter().enumerate().map(|(index, &cause)| (1 << index, cause));
         all.filter(move |(bit, _)| mask & bit != 0)
     }
+}
+
+/// Whether the model accounts for this reading with the cause, and less well without it.
+fn needs(
+    standard: Standard,
+    case: &Case,
+    actual: &Reading,
+    cause: &'static Cause,
+    others: &[&'static Cause],
+) -> bool {
+    let offered = [others, &[cause]].concat();
+    let [without, with] = [others, &offered].map(|causes| {
+        let model = deviations::predict(
+            standard,
+            &case.request(Purpose::Search),
+            &mut Switches::new(causes, Mask::MAX),
+        );
+        (Remainder::distance(standard, case.op, &model, actual), mismatch(&model, actual).len())
+    });
+    actual.outcome != Outcome::Skipped && with.0 < Remainder::UNEXPLAINED && with < without
 }

@@ -19,8 +19,8 @@ pub(crate) enum Relation {
     Shorter,
     Longer,
     Other,
-    /// With a hash of the site, so that one panic is never minimized into another.
-    Panic(u64),
+    /// With a hash of the site if it names one, so that one panic is never minimized into another.
+    Panic(Option<u64>),
     Abort,
     Hang,
 }
@@ -28,7 +28,9 @@ pub(crate) enum Relation {
 impl Relation {
     pub(super) fn between(component: Component, expected: &Reading, actual: &Reading) -> Self {
         match (component, actual.crash) {
-            (_, Some(Crash::Panic)) => Self::Panic(rustc_hash::FxBuildHasher.hash_one(actual.panic_site())),
+            (_, Some(Crash::Panic)) => {
+                Self::Panic(actual.panic_site().map(|site| rustc_hash::FxBuildHasher.hash_one(site)))
+            }
             (_, Some(Crash::Abort)) => Self::Abort,
             (_, Some(Crash::Hang)) => Self::Hang,
             (Component::Acceptance, _) if actual.is_accepted() => Self::Accepts,

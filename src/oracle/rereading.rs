@@ -6,33 +6,68 @@ use crate::causes::{self, Cause};
 use crate::model::{Component, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::Standard;
 
-pub(super) fn examine(oracle: &Oracle, request: &Request<'_>, wanted: &dyn Fn(usize) -> bool) -> Examination {
-    let purpose = if request.purpose == Purpose::Search { Purpose::Reread } else { request.purpose };
-    let request = Request { op: request.op.primitive(), purpose, ..*request };
-    let is_roundtrip = request.op == Op::Parse;
-    let first = oracle.examine_once(&request, wanted);
-    // What `parse` shows on the input itself is not about a round trip.
-    let mut observations = if is_roundtrip { Vec::new() } else { first.observations.clone() };
-    let mut rereadings = Vec::new();
-    for (output, writers) in outputs(&first.readings) {
-        let readers = |index| wanted(index) && (is_roundtrip || writers.contains(&index));
-        let again = (output != request.input)
-            .then(|| oracle.examine_once(&Request { input: output, ..request }, &readers));
-        let second = again.as_ref().unwrap_or(&first);
-        let rereading = Some(rereadings.len());
-        for &writer in &writers {
-            judge_writer(oracle, writer, &first, second, output, rereading, &mut observations);
+/// One different output of one request.
+struct Output<'a> {
+    /// The place of the request.
+    of: usize,
+    text: &'a [u8],
+    writers: Vec<usize>,
+    /// The URL Standard's output claims to be canonical, so all must read it alike. Other parsers
+    /// echo their input, and how that is read is a matter for `parse`.
+    is_for_all: bool,
+}
+
+pub(super) fn examine(
+    oracle: &Oracle,
+    requests: &[Request<'_>],
+    wanted: &dyn Fn(usize) -> bool,
+) -> Vec<Examination> {
+    let Request { op, purpose, .. } = requests[0];
+    let purpose = if purpose == Purpose::Search { Purpose::Reread } else { purpose };
+    let asking = |input| Request { op: op.primitive(), purpose, input, base: b"" };
+    let is_roundtrip = op == Op::Roundtrip;
+    let inputs: Vec<Request<'_>> = requests.iter().map(|request| asking(request.input)).collect();
+    let firsts = oracle.examine_once(&inputs, &|_, index| wanted(index));
+    let mut all = Vec::new();
+    for (of, first) in firsts.iter().enumerate() {
+        for (text, writers) in outputs(&first.readings) {
+            let is_canonical =
+                writers.iter().any(|&writer| oracle.parser(writer).standard() == Standard::Whatwg);
+            all.push(Output { of, text, writers, is_for_all: is_roundtrip && is_canonical });
         }
-        // The URL Standard's output claims to be canonical, so all must read it alike. Other parsers
-        // echo their input, and how that is read is a matter for `parse`.
-        let is_canonical = writers.iter().any(|&writer| oracle.parser(writer).standard() == Standard::Whatwg);
-        for seen in second.observations.iter().filter(|_| is_roundtrip && is_canonical) {
-            Observation { rereading, ..*seen }.add_to(&mut observations);
+    }
+    let is_new = |output: &Output<'_>| output.text != requests[output.of].input;
+    let new: Vec<&Output<'_>> = all.iter().filter(|output| is_new(output)).collect();
+    let is_reader = |place: usize, index| {
+        let is_shown = is_roundtrip && purpose == Purpose::Display;
+        wanted(index) && (new[place].is_for_all || is_shown || new[place].writers.contains(&index))
+    };
+    let texts: Vec<Request<'_>> = new.iter().map(|output| asking(output.text)).collect();
+    let mut seconds = oracle.examine_once(&texts, &is_reader).into_iter();
+    // What `parse` shows on the input itself is not about a round trip.
+    let start = |first: &Examination| {
+        (Vec::new(), if is_roundtrip { Vec::new() } else { first.observations.clone() })
+    };
+    let mut results: Vec<(Vec<Rereading>, Vec<Observation>)> = firsts.iter().map(start).collect();
+    for output in all {
+        let (first, (rereadings, observations)) = (&firsts[output.of], &mut results[output.of]);
+        let again = is_new(&output).then(|| seconds.next()).flatten();
+        let (second, rereading) = (again.as_ref().unwrap_or(first), Some(rereadings.len()));
+        for &writer in &output.writers {
+            judge_writer(oracle, writer, first, second, output.text, rereading, observations);
+        }
+        for seen in second.observations.iter().filter(|_| output.is_for_all) {
+            Observation { rereading, ..*seen }.add_to(observations);
         }
         let readings = again.map_or_else(|| first.readings.clone(), |again| again.readings);
-        rereadings.push(Rereading { output: output.to_vec(), writers, readings });
+        rereadings.push(Rereading { output: output.text.to_vec(), writers: output.writers, readings });
     }
-    Examination { readings: first.readings, rereadings, observations }
+    let complete = |(first, (rereadings, observations)): (Examination, _)| Examination {
+        rereadings,
+        observations,
+        ..first
+    };
+    firsts.into_iter().zip(results).map(complete).collect()
 }
 
 /// Each different output, and who wrote it.

@@ -13,7 +13,7 @@ thread_local! {
 }
 
 /// Asks a parser. Its panic becomes a reading, and prints nothing.
-pub(crate) fn read(parser: &dyn Parser, request: &Request<'_>) -> Reading {
+pub(crate) fn read(parser: &(impl Parser + ?Sized), request: &Request<'_>) -> Reading {
     if !parser.supports(request.op) {
         return Reading::skipped();
     }

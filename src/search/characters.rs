@@ -37,7 +37,8 @@ pub(super) static COMPOSED: LazyLock<[Vec<char>; 2]> = LazyLock::new(|| {
 });
 
 /// The marks that normalization sorts.
-pub(super) static MARKS: LazyLock<Vec<char>> = LazyLock::new(|| assigned().filter(|&c| is_reordered(c)).collect());
+pub(super) static MARKS: LazyLock<Vec<char>> =
+    LazyLock::new(|| assigned().filter(|&c| is_reordered(c)).collect());
 
 pub(super) fn halves(c: char) -> Option<(char, char)> {
     match CanonicalDecompositionBorrowed::new().decompose(c) {

@@ -28,7 +28,7 @@ fn unescape(mut token: &[u8]) -> Vec<u8> {
 }
 
 /// One seed a line. Where there is a base, it comes first, then a space.
-pub(super) fn seeds(op: Op) -> impl Iterator<Item = Case> {
+pub(crate) fn seeds(op: Op) -> impl Iterator<Item = Case> {
     let lines = match op {
         Op::Target => include_str!("../../corpus/seeds/target.txt"),
         Op::Query => include_str!("../../corpus/seeds/query.txt"),

@@ -25,25 +25,32 @@ static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; 8192]);
 #[repr(align(64))]
 struct Counters([AtomicU8; 8192]);
 
-fn mark(feature: impl Hash) {
-    COUNTERS.0[FxBuildHasher.hash_one(feature) as usize % COUNTERS.0.len()].store(1, Ordering::Relaxed);
+pub(super) fn record(examination: &Examination, features: &Features) {
+    let mut count = |hash: u64| COUNTERS.0[hash as usize % COUNTERS.0.len()].store(1, Ordering::Relaxed);
+    let outcomes = examination.readings.iter().map(|reading| reading.outcome as u64);
+    count(hashed(outcomes.fold(0, |outcomes: u64, outcome| outcomes.rotate_left(3) ^ outcome)));
+    behaviours(examination, features, &mut count);
 }
 
-pub(super) fn record(examination: &Examination, features: &Features) {
+pub(super) fn hashed(behaviour: impl Hash) -> u64 {
+    FxBuildHasher.hash_one(behaviour)
+}
+
+/// Gives a hash of each finding on this input, and of each thing that sets the input apart.
+pub(super) fn behaviours(examination: &Examination, features: &Features, mark: &mut impl FnMut(u64)) {
     let Examination { readings, observations, .. } = examination;
     for observation in observations {
-        mark(novelty::identity(observation));
+        mark(hashed(novelty::identity(observation)));
     }
-    mark(readings.iter().fold(0_u64, |outcomes, reading| outcomes.rotate_left(3) ^ reading.outcome as u64));
     let (strict, whatwg) = (&readings[Standard::Rfc3986 as usize], &readings[Standard::Whatwg as usize]);
     let scheme_kind =
         whatwg.value(Component::Scheme).map(|scheme| (scheme == b"file", crate::whatwg::is_special(scheme)));
-    mark((strict.present, strict.is_accepted(), scheme_kind));
+    mark(hashed((strict.present, strict.is_accepted(), scheme_kind)));
     // What no reference accepts teaches little, however it is spelled.
     if strict.is_accepted() || whatwg.is_accepted() {
         for (region, mut bits) in features.iter().copied().enumerate() {
             while bits != 0 {
-                mark((region, bits.trailing_zeros(), strict.is_accepted()));
+                mark(hashed((region, bits.trailing_zeros(), strict.is_accepted())));
                 bits &= bits - 1;
             }
         }

@@ -3,8 +3,10 @@
 //! It never stops at a difference. The first input to show one goes to a spool of raw files, from
 //! which triage works out everything else.
 
+#[cfg(feature = "cli")]
+pub(crate) mod batched;
 mod characters;
-mod dictionary;
+pub(crate) mod dictionary;
 mod feedback;
 pub(crate) mod generator;
 pub(crate) mod harness;

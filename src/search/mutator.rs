@@ -10,6 +10,9 @@ use crate::anatomy;
 use crate::model::{Case, Component, Op};
 use crate::parsers::Standard;
 
+/// The longest input that the search makes.
+pub(crate) const MAX_LENGTH: usize = 4096;
+
 /// Changes bytes with no regard to syntax, as libFuzzer's own mutator does.
 pub(crate) type ByteMutator<'a> = &'a mut dyn FnMut(&mut Vec<u8>);
 

@@ -18,6 +18,9 @@ pub(crate) struct Progress {
     pub sweep_next: usize,
     pub sweep_length: usize,
     pub capped: bool,
+    /// Aborts and hangs of workers. Those of a linked parser end the process that would count them.
+    #[serde(skip)]
+    pub deaths: usize,
 }
 
 pub(super) static INPUTS: AtomicUsize = AtomicUsize::new(0);
@@ -36,6 +39,7 @@ impl Progress {
             sweep_next: SWEEP_NEXT.load(Relaxed),
             sweep_length: SWEEP_LENGTH.load(Relaxed),
             capped: CAPPED.load(Relaxed),
+            deaths: 0,
         }
     }
 

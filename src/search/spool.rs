@@ -43,7 +43,7 @@ const LOCK: &str = ".lock";
 const ARTIFACT_KINDS: [&str; 4] = ["crash-", "timeout-", "oom-", "leak-"];
 
 impl Spool {
-    pub(super) fn keep(&self, op: Op, input: &[u8]) -> io::Result<()> {
+    pub(crate) fn keep(&self, op: Op, input: &[u8]) -> io::Result<()> {
         self.write(op, input, "")
     }
 

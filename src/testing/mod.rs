@@ -43,7 +43,9 @@ fn linked(name: &str) -> Box<dyn Parser> {
 
 /// The committed catalog, without what only a fuzz target can show.
 fn baseline() -> impl Iterator<Item = &'static Finding> {
-    catalog::built_in().map(|record| &record.finding).filter(|finding| !finding.needs_debug_assertions())
+    catalog::of_linked_crates()
+        .map(|record| &record.finding)
+        .filter(|finding| !finding.needs_debug_assertions())
 }
 
 /// A triage that need not minimize what the baseline has.

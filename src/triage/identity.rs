@@ -43,17 +43,19 @@ impl Triage<'_> {
         let shows = |case: &Case| self.shows_alone(case, observation, search_purpose(observation));
         let name = match observation.why {
             Why::Cause(cause) => cause.name.to_owned(),
-            Why::Unexplained(Relation::Panic(_)) => panic_key(&self.sides(minimal, observation)[1]),
+            Why::Unexplained(Relation::Panic(Some(_))) => panic_key(&self.sides(minimal, observation)[1]),
             Why::Unexplained(relation) => {
                 format!("unexplained-{}", trigger::key(parser.standard(), minimal, relation, shows))
             }
         };
+        // An id is a file name, and a checkout's name can hold a path.
+        let parser = parser.name().replace(|c: char| !c.is_ascii_alphanumeric() && !".-_@+".contains(c), "-");
         match observation.leg {
             Leg::Standards(_) => format!("{}.{}.{name}", minimal.op, observation.component),
             Leg::Itself(_) => {
-                format!("{}.{}.{}.again.{name}", minimal.op, observation.component, parser.name())
+                format!("{}.{}.{parser}.again.{name}", minimal.op, observation.component)
             }
-            Leg::Subject(_) => format!("{}.{}.{}.{name}", minimal.op, observation.component, parser.name()),
+            Leg::Subject(_) => format!("{}.{}.{parser}.{name}", minimal.op, observation.component),
         }
     }
 }

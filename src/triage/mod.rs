@@ -3,6 +3,7 @@
 mod debug_panic;
 mod finding;
 mod identity;
+mod inheritance;
 mod readable;
 pub(crate) mod story;
 mod trigger;
@@ -44,17 +45,40 @@ impl<'a> Triage<'a> {
         let examination = self.oracle.examine(&case.request(Purpose::Display));
         let mut sightings: Vec<Sighting> = Vec::new();
         for observation in &examination.observations {
-            for (id, source, minimal) in self.identify(case, observation) {
-                if self.found.get(&id).is_none_or(|known| known.severity < observation.severity) {
-                    let finding = self.work_out(&id, observation, &source, minimal);
-                    self.found.insert(id.clone(), finding);
-                }
+            for id in self.take(case, observation) {
                 if sightings.iter().all(|sighting| sighting.id != id) {
                     sightings.push(Sighting { id, observation: *observation });
                 }
             }
         }
         (examination, sightings)
+    }
+
+    /// Works out the findings behind one observation, and gives their ids.
+    fn take(&mut self, case: &Case, observation: &Observation) -> Vec<String> {
+        let mut ids = Vec::new();
+        for (id, source, minimal) in self.identify(case, observation) {
+            let inherited = minimal.iter().flat_map(|minimal| self.faults_in_parsing(minimal, observation));
+            let inherited: Vec<(Case, Observation)> = inherited.collect();
+            if !inherited.is_empty() {
+                ids.extend(inherited.iter().flat_map(|(text, fault)| self.take(text, fault)));
+                continue;
+            }
+            if self.found.get(&id).is_none_or(|known| known.severity < observation.severity) {
+                let finding = self.work_out(&id, observation, &source, minimal);
+                // A worker that broke the protocol on the way may have said anything.
+                if observation
+                    .leg
+                    .at_fault()
+                    .is_some_and(|index| self.oracle.parser(index).failure().is_some())
+                {
+                    continue;
+                }
+                self.found.insert(id.clone(), finding);
+            }
+            ids.push(id);
+        }
+        ids
     }
 
     fn work_out(&self, id: &str, observation: &Observation, source: &Case, minimal: Option<Case>) -> Finding {

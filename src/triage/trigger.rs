@@ -50,8 +50,10 @@ pub(super) fn key(
             );
         }
     }
-    let is_outcome =
-        matches!(relation, Relation::Accepts | Relation::Rejects | Relation::Abort | Relation::Hang);
+    let is_outcome = matches!(
+        relation,
+        Relation::Accepts | Relation::Rejects | Relation::Panic(_) | Relation::Abort | Relation::Hang
+    );
     let outcome = (is_outcome || triggers.is_empty()).then(|| relation.name().to_owned());
     outcome.into_iter().chain(triggers.into_iter().take(MOST_NAMED)).collect::<Vec<_>>().join("-")
 }

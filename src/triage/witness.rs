@@ -26,9 +26,13 @@ impl Triage<'_> {
             return minimize(case.clone(), |candidate| self.shows(candidate, observation));
         }
         let stays_within = trigger::stays_within(case);
+        // A fault of this operation's own must not shrink into one of parsing.
+        let is_own = |case: &Case| self.faults_in_parsing(case, observation).is_empty();
+        let stays_own = is_own(case);
         let minimal = minimize(case.clone(), |candidate| {
             (observation.cause().is_some() || stays_within(candidate))
                 && self.shows_alone(candidate, observation, search_purpose(observation))
+                && (!stays_own || is_own(candidate))
         });
         // A busy machine can look like a hang to the short wait.
         if self.shows(&minimal, observation) { minimal } else { case.clone() }

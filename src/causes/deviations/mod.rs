@@ -6,7 +6,7 @@
 mod crashes;
 mod decoding;
 mod nesting;
-mod rfc_fields;
+pub(super) mod rfc_fields;
 mod rfc_leniency;
 mod rfc_model;
 mod rfc_normalization;

@@ -19,7 +19,7 @@ pub(super) static ALL: &[&Cause] = &[
     &EMPTY_PATH_NORMALIZED,
 ];
 
-static SCHEME_NORMALIZED: Cause = Cause {
+pub(in crate::causes) static SCHEME_NORMALIZED: Cause = Cause {
     name: "scheme-normalized",
     text: "A scheme is given in lowercase, at least if the parser knows it.",
     clauses: &[Rfc(3986, "6.2.2.1")],
@@ -27,7 +27,7 @@ static SCHEME_NORMALIZED: Cause = Cause {
     stance: Stance::Permitted,
 };
 
-static IPV6_NORMALIZED: Cause = Cause {
+pub(in crate::causes) static IPV6_NORMALIZED: Cause = Cause {
     name: "ipv6-normalized",
     text: "An IPv6 address is given in its recommended form, not as it was written.",
     clauses: &[Rfc(5952, "4")],
@@ -35,7 +35,7 @@ static IPV6_NORMALIZED: Cause = Cause {
     stance: Stance::Permitted,
 };
 
-static PORT_NORMALIZED: Cause = Cause {
+pub(in crate::causes) static PORT_NORMALIZED: Cause = Cause {
     name: "port-normalized",
     text: "The port is given as a number: leading zeros go, and an empty port is absent.",
     clauses: &[Rfc(3986, "3.2.3")],
@@ -68,7 +68,7 @@ static BAD_PORT_DROPPED: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static EMPTY_PATH_NORMALIZED: Cause = Cause {
+pub(in crate::causes) static EMPTY_PATH_NORMALIZED: Cause = Cause {
     name: "empty-path-normalized",
     text: "An empty path after `//` and an authority is given as `/`.",
     clauses: &[Rfc(3986, "6.2.3")],
@@ -120,7 +120,7 @@ pub(super) fn port_number(port: &[u8]) -> Option<u16> {
 }
 
 /// The host in the form of RFC 5952, if it is an IPv6 address.
-pub(super) fn recommended_ipv6(host: &[u8]) -> Option<String> {
+pub(in crate::causes) fn recommended_ipv6(host: &[u8]) -> Option<String> {
     let address = ipv6::parse(host.strip_prefix(b"[")?.strip_suffix(b"]")?).ok()?;
     Some(format!("[{}]", std::net::Ipv6Addr::from(address)))
 }

@@ -27,8 +27,9 @@ impl Accept {
         }
         let mut catalog = session.writable_catalog()?;
         if self.all {
-            let is_chosen =
-                |at_fault: &Option<String>| at_fault.as_ref().is_none_or(|parser| session.includes(parser));
+            let is_chosen = |at_fault: &Option<String>| {
+                at_fault.as_ref().is_none_or(|parser| session.roster.includes(parser))
+            };
             let new = super::entries(&catalog)
                 .into_iter()
                 .filter(|entry| entry.status == Status::New && is_chosen(&entry.finding.at_fault));

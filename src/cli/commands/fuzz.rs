@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use crate::cli::engine::{Engine, Launcher, Plan, Totals};
+use crate::cli::engine::{Engine, Lane, Launcher, Plan, Totals};
 use crate::cli::exit::{Exit, bad_input, remark};
 use crate::cli::intake::Intake;
-use crate::cli::session::Session;
+use crate::cli::roster::Kind;
+use crate::cli::session::{self, Session};
+use crate::cli::{config, input};
 use crate::files::Folder;
 use crate::model::Op;
-use crate::oracle::FIRST_SUBJECT;
+use crate::parsers::Parser;
+use crate::parsers::worker::Worker;
 use crate::report::table::counted;
 use crate::search::spool::Spool;
 
@@ -21,9 +24,9 @@ const MOST_JOBS: usize = 1024;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Fuzz {
-    /// How long to search, such as 20s or 10m
-    #[arg(long, default_value = "60s", value_parser = duration)]
-    time: Duration,
+    /// How long to search, such as 20s or 10m [default: 60s]
+    #[arg(long, value_parser = input::duration)]
+    time: Option<Duration>,
     /// Stop each job after this many inputs of each operation, if the time is not up before
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroUsize>,
@@ -44,36 +47,40 @@ pub(in crate::cli) struct Fuzz {
     no_seeds: bool,
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
-    let time = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
-    let is_sensible = |time: &Duration| !time.is_zero() && time.as_secs() <= 366 * 86_400;
-    time.ok()
-        .filter(is_sensible)
-        .ok_or_else(|| "expected a time such as 20s, 10m or 2h, up to a year".to_owned())
-}
-
 static STOP: AtomicBool = AtomicBool::new(false);
 
 impl Fuzz {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let jobs = self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let defaults = &session.fuzz_defaults;
+        let usual_time = || input::duration(defaults.time.as_deref().unwrap_or("60s"));
+        let time = self
+            .time
+            .map_or_else(usual_time, Ok)
+            .map_err(|problem| bad_input(format!("{}: time: {problem}", config::FILE)))?;
+        let jobs = self
+            .jobs
+            .or(defaults.jobs)
+            .or(std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
         if jobs > MOST_JOBS {
             return Err(bad_input(format!("--jobs may be at most {MOST_JOBS}")));
         }
         let catalog = session.writable_catalog()?;
-        let oracle = session.oracle()?;
-        // Unless it is asked for, an operation that no subject has would only compare the references.
-        let has_subject = |op: Op| oracle.parsers_of(op).any(|(index, _)| index >= FIRST_SUBJECT);
-        let is_wanted = |&op: &Op| {
-            self.op.contains(&op)
-                || self.op.is_empty() && (has_subject(op) || !Op::ALL.iter().any(|&op| has_subject(op)))
-        };
-        let ops: Vec<Op> = Op::ALL.iter().copied().filter(is_wanted).collect();
+        let is_linked = |name: &str| session.roster.kind(name).is_ok_and(|kind| kind == Kind::Linked);
+        let (linked, workers): (Vec<_>, Vec<_>) =
+            session.roster.start_chosen()?.into_iter().partition(|worker| is_linked(worker.name()));
+        let turns = turns(if self.op.is_empty() { &defaults.op } else { &self.op }, &linked, &workers);
+        let launches = workers.iter().map(|worker| worker.launch.clone()).collect();
+        let oracle = session::oracle_of(linked.into_iter().chain(workers).collect());
+        let mut ops: Vec<Op> = turns.iter().map(|&(_, op)| op).collect();
+        ops.dedup();
         session.warn_of_idle_parsers(&oracle, &ops);
         let scratch = self.no_seeds.then(|| tempfile::tempdir_in(session.folder.work())).transpose()?;
         let corpus =
             scratch.as_ref().map_or_else(|| session.folder.clone(), |scratch| Folder(scratch.path().into()));
-        let launcher = Launcher::prepare(self.engine, corpus, &ops)?;
+        let linked_ops: Vec<Op> =
+            turns.iter().filter(|(lane, _)| *lane == Lane::Linked).map(|&(_, op)| op).collect();
+        let launcher = Launcher::prepare(self.engine, corpus, &linked_ops)?;
         ctrlc::set_handler(|| {
             if STOP.swap(true, Relaxed) {
                 remark("Stopped. `urldiff triage` catalogs what was found.");
@@ -83,22 +90,24 @@ impl Fuzz {
         let spool =
             Spool(tempfile::Builder::new().prefix("run-").tempdir_in(session.folder.spools())?.keep());
         let _claim = spool.claim()?;
-        let subjects = oracle.parsers().filter(|&(index, _)| index >= FIRST_SUBJECT);
+        let subjects = oracle.parsers().filter(|(_, parser)| is_linked(parser.name()));
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let plan = Plan {
             launcher,
-            ops,
+            turns,
             jobs,
-            time: self.time,
+            time,
             runs: self.runs.map(NonZeroUsize::get),
             seed: (seed ^ seed >> 32) as u32,
             spool: spool.clone(),
             subjects: subjects
                 .map(|(index, parser)| (parser.name().to_owned(), oracle.known_deviations(index)))
                 .collect(),
+            workers: launches,
             use_seeds: !self.no_seeds,
         };
-        let (time, parsers) = (humantime::format_duration(self.time), counted(plan.subjects.len(), "parser"));
+        let (time, parsers) =
+            (humantime::format_duration(time), counted(plan.subjects.len() + plan.workers.len(), "parser"));
         remark(format_args!(
             "Searching {parsers} for {time} with {}, seed {seed}. Ctrl-C ends the search early.",
             counted(jobs, "job")
@@ -114,6 +123,19 @@ impl Fuzz {
     }
 }
 
+/// Unless it is asked for, an operation that no subject has would only compare the references.
+fn turns(asked: &[Op], linked: &[Worker], workers: &[Worker]) -> Vec<(Lane, Op)> {
+    let has = |parsers: &[Worker], op: Op| parsers.iter().any(|parser| parser.supports(op.primitive()));
+    let is_alone = linked.is_empty() && workers.is_empty();
+    let mut turns = Vec::new();
+    for &op in Op::ALL.iter().filter(|op| asked.is_empty() || asked.contains(op)) {
+        let for_references = (is_alone || !asked.is_empty()) && !has(workers, op);
+        turns.extend((has(linked, op) || for_references).then_some((Lane::Linked, op)));
+        turns.extend(has(workers, op).then_some((Lane::Workers, op)));
+    }
+    turns
+}
+
 fn summarize(totals: &Totals, elapsed: Duration) {
     let (inputs, share) = (HumanCount(totals.progress.inputs as u64), totals.progress.compared_percent());
     let (swept, kept) = (totals.swept_percent(), totals.progress.kept);
@@ -122,7 +144,7 @@ fn summarize(totals: &Totals, elapsed: Duration) {
     ));
     if totals.restarts > 0 {
         remark(format_args!(
-            "A parser aborted or hung, and the search was started again {}.",
+            "A parser aborted or hung, and was started again {}.",
             counted(totals.restarts, "time")
         ));
     }

@@ -8,7 +8,7 @@ use crate::cli::exit::{Exit, bad_input};
 use crate::cli::session::Session;
 use crate::files::{self, Durability};
 use crate::model::Op;
-use crate::parsers::worker;
+use crate::parsers::{references, worker};
 use crate::report::manual;
 use crate::search::target;
 
@@ -29,10 +29,13 @@ impl Internal {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         match self {
             Self::Serve { parser } => {
-                let found = (session.linked)().into_iter().find(|linked| linked.name() == parser);
-                worker::serve(
-                    &*found.ok_or_else(|| bad_input(format!("no linked parser is named {parser:?}")))?,
-                )?;
+                let found = (session.linked)()
+                    .into_iter()
+                    .chain(references::all())
+                    .find(|linked| linked.name() == parser);
+                let found =
+                    found.ok_or_else(|| bad_input(format!("no linked parser is named {parser:?}")))?;
+                worker::serve(&*found, found.version())?;
             }
             Self::Search { op, libfuzzer_arguments } => {
                 let words = [OsString::from("urldiff")].into_iter().chain(libfuzzer_arguments);
@@ -43,7 +46,7 @@ impl Internal {
             }
             Self::Docs => {
                 let deviations =
-                    manual::deviations_page(&super::entries(&session.catalog()?), &session.subjects()?);
+                    manual::deviations_page(&super::entries(&session.catalog()?), &session.subjects());
                 let docs = session.folder.0.join("docs");
                 files::create_folder(&docs)?;
                 for (name, page) in [("causes.md", manual::causes_page()), ("deviations.md", deviations)] {

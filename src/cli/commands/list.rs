@@ -29,7 +29,9 @@ impl List {
             ));
             return Ok(Exit::NothingNew);
         }
-        entries.retain(|entry| entry.finding.at_fault.as_ref().is_none_or(|parser| session.includes(parser)));
+        entries.retain(|entry| {
+            entry.finding.at_fault.as_ref().is_none_or(|parser| session.roster.includes(parser))
+        });
         entries.sort_by_key(|entry| (entry.finding.cause.is_some(), list::order(entry)));
         print(&match self.json {
             true => entries.iter().map(|&entry| json_line(&json::finding(entry)) + "\n").collect(),

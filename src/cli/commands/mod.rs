@@ -12,6 +12,7 @@ mod parsers;
 mod replay;
 mod show;
 mod triage;
+mod worker;
 
 use anyhow::Result;
 
@@ -42,8 +43,11 @@ pub(super) enum Command {
     Replay,
     /// Score the parsers on a web-platform-tests or JSON Schema suite file
     Conform(conform::Conform),
-    /// List the parsers with their versions and standards
+    /// List the parsers with their versions and standards, and what is missing for those that cannot start
     Parsers(parsers::Parsers),
+    /// Tools for a parser of your own
+    #[command(subcommand)]
+    Worker(worker::Worker),
     #[command(flatten)]
     Internal(internal::Internal),
 }
@@ -62,6 +66,7 @@ impl Command {
             Self::Replay => replay::run(session),
             Self::Conform(command) => command.run(session),
             Self::Parsers(command) => command.run(session),
+            Self::Worker(command) => command.run(),
             Self::Internal(command) => command.run(session),
         }
     }

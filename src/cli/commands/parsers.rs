@@ -1,14 +1,17 @@
 //! `urldiff parsers`
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::cli::exit::{Exit, print};
+use crate::cli::exit::{Exit, print, remark};
+use crate::cli::roster::Kind;
 use crate::cli::session::Session;
-use crate::model::Op;
 use crate::model::bytes::json_line;
+use crate::model::{Op, text};
 use crate::oracle::{FIRST_SUBJECT, Oracle};
-use crate::report::table::{self, Cell};
+use crate::parsers::Parser;
+use crate::provision::bundled;
+use crate::report::table::{self, Cell, DIM, MARKED};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Parsers {
@@ -17,23 +20,67 @@ pub(in crate::cli) struct Parsers {
     json: bool,
 }
 
+type Described = (Vec<Cell>, Value);
+
 impl Parsers {
+    /// Starts each worker, so the versions are those that a run would test.
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let oracle = Oracle::new(session.subjects()?);
-        let mut rows = vec![table::heading(["PARSER", "VERSION", "STANDARD", "KIND", "OPERATIONS"])];
-        let mut lines = String::new();
-        for (index, parser) in oracle.parsers() {
-            let (name, version, standard) = (parser.name(), parser.version(), parser.standard().name());
-            let kind = if index < FIRST_SUBJECT { "reference" } else { "linked" };
-            let ops: Vec<&str> =
-                Op::ALL.iter().filter(|&&op| parser.supports(op.primitive())).map(|op| op.name()).collect();
-            rows.push([name, version, standard, kind, &ops.join(", ")].map(Cell::plain).into());
-            lines += &json_line(
-                &json!({"name": name, "version": version, "standard": standard, "kind": kind, "ops": ops}),
-            );
-            lines.push('\n');
+        let (roster, oracle) = (&session.roster, Oracle::new(session.subjects()));
+        let kind = |index| if index < FIRST_SUBJECT { Kind::Reference } else { Kind::Linked };
+        let mut all: Vec<Described> =
+            oracle.parsers().map(|(index, parser)| running(parser, kind(index))).collect();
+        let workers: Vec<&str> =
+            roster.known().filter(|name| roster.includes(name) && oracle.index_of(name).is_none()).collect();
+        for (name, started) in workers.iter().zip(roster.start_each(&workers)) {
+            all.push(match started {
+                Ok(worker) => running(&worker, roster.kind(name)?),
+                Err(error) => missing(session, name, roster.kind(name)?, &error),
+            });
         }
-        print(&if self.json { lines } else { table::render(&rows) })?;
+        let (rows, values): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+        if self.json {
+            print(&values.iter().map(|value| json_line(value) + "\n").collect::<String>())?;
+        } else {
+            let heading = table::heading(["PARSER", "VERSION", "STANDARD", "KIND", "OPERATIONS"]);
+            print(&table::render(&[heading].into_iter().chain(rows).collect::<Vec<_>>()))?;
+            remark("A bundled worker takes part if --parsers names it, or is `all`.");
+        }
         Ok(Exit::NothingNew)
     }
+}
+
+fn running(parser: &dyn Parser, kind: Kind) -> Described {
+    let (name, version, standard) = (parser.name(), parser.version(), parser.standard().name());
+    let ops: Vec<&str> =
+        Op::ALL.iter().filter(|&&op| parser.supports(op.primitive())).map(|op| op.name()).collect();
+    (
+        [&text::prose(name), version, standard, kind.name(), &ops.join(", ")].map(Cell::plain).into(),
+        json!({"name": name, "version": version, "standard": standard, "kind": kind, "ops": ops, "available": true}),
+    )
+}
+
+fn missing(session: &Session, name: &str, kind: Kind, error: &anyhow::Error) -> Described {
+    let bundled = bundled::named(name);
+    let standard = bundled.map(|bundled| bundled.standard().name());
+    let (what, install) = bundled.map(|bundled| bundled.requirement(&session.roster.runtimes)).unzip();
+    let error = error.to_string();
+    let note = match (&what, &install) {
+        (Some(what), Some(install)) => format!("needs {what}: {install}"),
+        _ => error.lines().next().unwrap_or_default().to_owned(),
+    };
+    let [name_cell, standard_cell, kind_cell] =
+        [&text::prose(name), standard.unwrap_or_default(), kind.name()].map(Cell::plain);
+    (
+        vec![
+            name_cell,
+            Cell::styled("missing", MARKED),
+            standard_cell,
+            kind_cell,
+            Cell::styled(text::prose(&note), DIM),
+        ],
+        json!({
+            "name": name, "version": null, "standard": standard, "kind": kind, "ops": [],
+            "available": false, "missing": what, "install": install, "error": error,
+        }),
+    )
 }

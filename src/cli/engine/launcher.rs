@@ -11,6 +11,7 @@ use crate::files::{self, Folder};
 use crate::model::bytes::json_line;
 use crate::model::{Op, named_enum};
 use crate::search::job::{self, Job};
+use crate::search::mutator::MAX_LENGTH;
 use crate::search::spool::Spool;
 
 named_enum! {
@@ -23,14 +24,11 @@ named_enum! {
     }
 }
 
-/// The longest input that the search makes.
-const MAX_LENGTH: usize = 4096;
-
 pub(crate) struct Launcher {
     engine: Engine,
     program: PathBuf,
     /// Its working corpus grows, and its witnesses are read.
-    folder: Folder,
+    pub(super) folder: Folder,
 }
 
 impl Launcher {

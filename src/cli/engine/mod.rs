@@ -1,35 +1,46 @@
-//! Runs search processes, and starts another when a subject takes one down.
+//! Shares the time of a search among jobs, operations, and the linked parsers and the workers.
 
 mod display;
 mod launcher;
+mod linked;
 mod process;
+pub(super) mod workers;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 pub(super) use launcher::{Engine, Launcher};
 
 use crate::model::Op;
-use crate::search::job::Job;
+use crate::parsers::worker::Launch;
 use crate::search::progress::Progress;
 use crate::search::spool::Spool;
 
 const POLL: Duration = Duration::from_millis(20);
 
+/// The linked parsers and the workers are searched apart, so that neither waits for the other.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lane {
+    Linked,
+    Workers,
+}
+
 pub(super) struct Plan {
     pub launcher: Launcher,
-    pub ops: Vec<Op>,
+    pub turns: Vec<(Lane, Op)>,
     pub jobs: usize,
     pub time: Duration,
     /// The most inputs for one job on one operation.
     pub runs: Option<usize>,
     pub seed: u32,
     pub spool: Spool,
+    /// The linked parsers, each with the deviations that it is known to have.
     pub subjects: BTreeMap<String, Vec<String>>,
+    pub workers: Vec<Launch>,
     pub use_seeds: bool,
 }
 
@@ -42,8 +53,8 @@ pub(super) struct Totals {
     pub swept: (usize, usize),
 }
 
-/// The last word of each process, by job, operation and attempt.
-type Reports = Mutex<BTreeMap<(usize, Op, usize), Progress>>;
+/// The last word of each process, by job, turn and attempt.
+type Reports = Mutex<BTreeMap<(usize, (Lane, Op), usize), Progress>>;
 
 /// An operation's share of the time grows with the room that it has for differences.
 fn weight(op: Op) -> u32 {
@@ -79,38 +90,22 @@ impl Plan {
         (self.totals(&reports), result)
     }
 
-    /// Each job gives every operation its share of the time, starting from a different one.
+    /// Each job gives every turn its share of the time, starting from a different one.
     fn run_job(&self, job: usize, start: Instant, reports: &Reports, stop: &AtomicBool) -> Result<()> {
-        let (mut weight_so_far, all_weights) = (0, self.ops.iter().map(|&op| weight(op)).sum::<u32>());
-        for turn in 0..self.ops.len() {
-            let op = self.ops[(job + turn) % self.ops.len()];
+        let workers = workers::oracle(&self.workers, self.runs.is_some())?;
+        let (mut weight_so_far, all_weights) = (0, self.turns.iter().map(|&(_, op)| weight(op)).sum::<u32>());
+        for &turn @ (lane, op) in self.turns.iter().cycle().skip(job).take(self.turns.len()) {
             weight_so_far += weight(op);
             let share = self.time * weight_so_far / all_weights;
             let is_over = || stop.load(Relaxed) || start.elapsed() >= share;
-            let (mut sweep_next, mut runs) = (job, self.runs);
-            for attempt in 0.. {
-                if is_over() || runs == Some(0) {
-                    break;
+            let report = |attempt, progress| {
+                reports.lock().expect("no holder panics").insert((job, turn, attempt), progress);
+            };
+            match lane {
+                Lane::Linked => self.search_linked((job, op), is_over, stop, report)?,
+                Lane::Workers => {
+                    self.search_workers(&workers, (job, op), is_over, |progress| report(0, progress))?
                 }
-                let artifacts = self.spool.artifacts(op)?.len();
-                let (spool, subjects) = (self.spool.0.clone(), self.subjects.clone());
-                let orders =
-                    Job { spool, subjects, use_seeds: self.use_seeds, sweep_next, sweep_step: self.jobs };
-                // libFuzzer takes the seed 0 for "choose one".
-                let seed =
-                    self.seed.wrapping_mul(0x9E37_79B9).wrapping_add((job << 20 | attempt) as u32).max(1);
-                let command = self.launcher.command(op, &orders, seed, runs);
-                let report = |progress| {
-                    reports.lock().expect("no holder panics").insert((job, op, attempt), progress);
-                };
-                let ending = process::supervise(command, is_over, report)?;
-                let Some(log) = ending.failure.filter(|_| !stop.load(Relaxed)) else { break };
-                // Another job may have hit the same input, so a known artifact counts as well.
-                if self.spool.artifacts(op)?.len() == artifacts && !log.contains("Test unit written to") {
-                    bail!("the search process failed:\n{log}");
-                }
-                sweep_next = sweep_next.max(ending.progress.sweep_next);
-                runs = runs.map(|runs| runs.saturating_sub(ending.progress.inputs.max(1)));
             }
         }
         Ok(())
@@ -119,17 +114,17 @@ impl Plan {
     fn totals(&self, reports: &Reports) -> Totals {
         let mut totals = Totals::default();
         let mut sweeps = BTreeMap::new();
-        for (&(job, op, attempt), progress) in reports.lock().expect("no holder panics").iter() {
+        for (&(job, turn, attempt), progress) in reports.lock().expect("no holder panics").iter() {
             totals.progress.inputs += progress.inputs;
             totals.progress.compared += progress.compared;
             totals.progress.kept += progress.kept;
             totals.progress.capped |= progress.capped;
-            totals.restarts += usize::from(attempt > 0);
-            sweeps.insert((op, job), progress.sweep_next);
+            totals.restarts += usize::from(attempt > 0) + progress.deaths;
+            sweeps.insert((turn, job), progress.sweep_next);
         }
-        for &op in &self.ops {
+        for &turn @ (_, op) in &self.turns {
             let length = crate::search::sweep::Sweep::new(op).len();
-            let done = |job| sweeps.get(&(op, job)).map_or(0, |&next: &usize| next.min(length));
+            let done = |job| sweeps.get(&(turn, job)).map_or(0, |&next: &usize| next.min(length));
             totals.swept.0 += (0..self.jobs).map(done).sum::<usize>() / self.jobs;
             totals.swept.1 += length;
         }

@@ -1,85 +1,122 @@
 //! Our side of a worker: a [`Parser`] that starts its process again after a crash.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::process::{Process, Silence};
-use super::protocol::{self, Hello};
-use crate::model::{Case, Crash, Op, Purpose, Reading, Request, text};
+use super::connection::{Connection, Flush, Trouble};
+use super::protocol::Hello;
+use crate::model::{Case, Crash, Op, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard};
 
-const START_PATIENCE: Duration = Duration::from_secs(30);
-const PATIENCE: Duration = Duration::from_secs(2);
-const SHRINKING_PATIENCE: Duration = Duration::from_millis(50);
+/// The wait that makes a hang.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+/// Shorter waits, which only raise a suspicion. They grow with the worker's usual time.
+const SEARCH_PATIENCE: Duration = Duration::from_millis(150);
+const SHRINKING_PATIENCE: Duration = Duration::from_millis(30);
+
+/// How to start a worker.
+#[derive(Clone, Debug)]
+pub(crate) struct Launch {
+    pub name: String,
+    pub command: Vec<OsString>,
+}
 
 pub(crate) struct Worker {
-    name: String,
-    command: Vec<OsString>,
+    pub launch: Launch,
     hello: Hello,
-    process: RefCell<Option<Process>>,
+    connection: RefCell<Option<Connection>>,
+    /// A moving average of its time for one request.
+    usual: Cell<Option<Duration>>,
     /// Triage asks about one input several times, and need not wait each time.
     hung_on: RefCell<HashSet<Case>>,
     failure: OnceCell<String>,
 }
 
 impl Worker {
-    pub(crate) fn start(name: &str, command: Vec<OsString>) -> Result<Self, String> {
-        let (process, hello) = greet(&command).map_err(|problem| format!("worker {name}: {problem}"))?;
-        let process = RefCell::new(Some(process));
+    pub(crate) fn start(launch: Launch) -> Result<Self, String> {
+        let connection = Connection::open(&launch.command)?;
         Ok(Self {
-            name: name.to_owned(),
-            command,
-            hello,
-            process,
+            launch,
+            hello: connection.hello.clone(),
+            connection: RefCell::new(Some(connection)),
+            usual: Cell::default(),
             hung_on: RefCell::default(),
             failure: OnceCell::new(),
         })
     }
 
-    fn ask(&self, request: &Request<'_>) -> Result<Reading, String> {
-        let hung = || Reading::crashed(Crash::Hang, format!("no answer in {PATIENCE:?}"));
-        if self.hung_on.borrow().contains(&request.to_case()) {
-            return Ok(hung());
+    pub(crate) fn usual_time(&self) -> Option<Duration> {
+        self.usual.get()
+    }
+
+    /// For a search: the readings up to the first request that seems to take the worker down.
+    pub(crate) fn skim(&self, requests: &[Request<'_>]) -> Vec<Reading> {
+        self.read_until_death(requests, SEARCH_PATIENCE)
+    }
+
+    fn read_until_death(&self, requests: &[Request<'_>], patience: Duration) -> Vec<Reading> {
+        let mut readings = Vec::with_capacity(requests.len());
+        if self.failure.get().is_some()
+            || self.ask(requests, patience, &mut readings).map_err(|problem| self.fail(&problem)).is_err()
+        {
+            readings = vec![Reading::skipped(); requests.len()];
         }
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => greet(&self.command)?.0,
-        };
-        process.send(&(protocol::request_line(request) + "\n\n"));
-        let patience = if request.purpose == Purpose::ShrinkHang { SHRINKING_PATIENCE } else { PATIENCE };
-        let line = match process.receive(patience) {
-            Ok(line) => line,
-            Err(Silence::Ended(status)) => return Ok(Reading::crashed(Crash::Abort, status)),
-            Err(Silence::TimedOut) => {
-                self.hung_on.borrow_mut().extend((patience == PATIENCE).then(|| request.to_case()));
-                return Ok(hung());
+        readings
+    }
+
+    fn ask(
+        &self,
+        requests: &[Request<'_>],
+        patience: Duration,
+        readings: &mut Vec<Reading>,
+    ) -> Result<(), String> {
+        let mut flush = if requests.len() == 1 { Flush::AfterEach } else { Flush::AtEnd };
+        while readings.len() < requests.len() {
+            let mut connection =
+                self.connection.take().map_or_else(|| Connection::open(&self.launch.command), Ok)?;
+            let (rest, warm_up, start) = (&requests[readings.len()..], connection.warm_up, Instant::now());
+            let usual = self.usual.get().unwrap_or(PATIENCE);
+            let unflushed = if flush == Flush::AtEnd { rest.len() as u32 } else { 0 };
+            let wait = (patience + 10 * usual + warm_up.unwrap_or_default()).min(PATIENCE)
+                + 3 * unflushed * self.usual.get().unwrap_or_default();
+            match connection.exchange(rest, flush, wait, readings) {
+                Ok(()) => {
+                    let each = start.elapsed() / rest.len() as u32;
+                    self.usual.set(Some(self.usual.get().map_or(each, |usual| (3 * usual + each) / 4)));
+                    self.connection.replace(Some(connection));
+                }
+                Err(Trouble::Broken(problem)) => return Err(problem),
+                Err(_) if flush == Flush::AtEnd => flush = Flush::AfterEach,
+                // It may have died of something earlier, so the input is blamed only by a fresh process.
+                Err(Trouble::Ended(_)) if warm_up.is_none() => {}
+                Err(Trouble::Ended(status)) => {
+                    return Ok(readings.push(Reading::crashed(Crash::Abort, status)));
+                }
+                Err(Trouble::TimedOut) => {
+                    self.hung_on
+                        .borrow_mut()
+                        .extend((wait >= PATIENCE).then(|| requests[readings.len()].to_case()));
+                    return Ok(readings.push(hung()));
+                }
             }
-        };
-        self.process.replace(Some(process));
-        protocol::parse_reply(&line, request, self.hello.fields.and(request.op.fields()))
-            .map_err(|problem| quoting(&line, &problem))
+        }
+        Ok(())
+    }
+
+    fn fail(&self, problem: &str) {
+        self.failure.get_or_init(|| format!("worker {}: {problem}", self.launch.name));
     }
 }
 
-fn greet(command: &[OsString]) -> Result<(Process, Hello), String> {
-    let mut process = Process::start(command).map_err(|error| format!("cannot start: {error}"))?;
-    let line = process.receive(START_PATIENCE).map_err(|silence| match silence {
-        Silence::Ended(status) => format!("it ended before its first line ({status})"),
-        Silence::TimedOut => format!("no first line in {START_PATIENCE:?}"),
-    })?;
-    let hello = Hello::from_line(&line).map_err(|problem| quoting(&line, &problem))?;
-    Ok((process, hello))
-}
-
-fn quoting(line: &str, problem: &str) -> String {
-    format!("{problem}, in the line `{}`", text::prose(&line.chars().take(200).collect::<String>()))
+fn hung() -> Reading {
+    Reading::crashed(Crash::Hang, format!("no answer in {PATIENCE:?}"))
 }
 
 impl Parser for Worker {
     fn name(&self) -> &str {
-        &self.name
+        &self.launch.name
     }
 
     fn version(&self) -> &str {
@@ -95,16 +132,28 @@ impl Parser for Worker {
     }
 
     fn read(&self, request: &Request<'_>) -> Reading {
-        if self.failure.get().is_some() {
-            return Reading::skipped();
+        if self.hung_on.borrow().contains(&request.to_case()) {
+            return hung();
         }
-        self.ask(request).unwrap_or_else(|problem| {
-            self.failure.get_or_init(|| format!("worker {}: {problem}", self.name));
-            Reading::skipped()
-        })
+        let patience = if request.purpose == Purpose::ShrinkHang { SHRINKING_PATIENCE } else { PATIENCE };
+        self.read_until_death(&[*request], patience).remove(0)
+    }
+
+    fn read_all(&self, requests: &[Request<'_>]) -> Vec<Reading> {
+        if let [request] = requests {
+            return vec![self.read(request)];
+        }
+        let mut readings = Vec::new();
+        while readings.len() < requests.len() {
+            readings.extend(self.read_until_death(&requests[readings.len()..], PATIENCE));
+        }
+        readings
     }
 
     fn failure(&self) -> Option<String> {
+        if let Some(Err(problem)) = self.connection.borrow_mut().as_mut().map(Connection::expect_silence) {
+            self.fail(&problem);
+        }
         self.failure.get().cloned()
     }
 }

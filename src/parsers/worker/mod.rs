@@ -1,9 +1,12 @@
 //! Parsers in other processes. A subject that aborts or hangs there takes only itself down.
 
+pub(crate) mod check;
 mod client;
+mod connection;
 mod process;
 mod protocol;
 mod serve;
+mod tether;
 
-pub(crate) use client::Worker;
+pub(crate) use client::{Launch, Worker};
 pub(crate) use serve::serve;

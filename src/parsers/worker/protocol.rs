@@ -1,6 +1,6 @@
 //! The worker protocol, version 1: lines of ASCII, with values in hex.
 
-use crate::model::{Case, Component, ComponentSet, Crash, Op, Outcome, Reading, Request, list};
+use crate::model::{Case, Component, ComponentSet, Crash, Op, Outcome, Reading, Request, list, text};
 use crate::parsers::Standard;
 
 const GREETING: &str = "urldiff-worker 1";
@@ -28,20 +28,39 @@ impl Hello {
 
     /// Unknown keys, operations and fields are passed over: they belong to later releases.
     pub(super) fn from_line(line: &str) -> Result<Self, String> {
-        let rest = line.strip_prefix(GREETING).filter(|rest| rest.starts_with(' '));
-        let rest = rest.ok_or(format!("the first line must start with `{GREETING} `"))?;
-        let value = |key: &str| {
-            let mut pairs = rest.split(' ').filter_map(|word| word.split_once('='));
-            pairs
-                .find_map(|(name, value)| (name == key).then_some(value))
-                .ok_or(format!("`{key}=` is missing"))
-        };
+        if !line.strip_prefix(GREETING).is_some_and(|rest| rest.starts_with(' ')) {
+            return Err(format!("the first line must start with `{GREETING} `"));
+        }
+        let is_asked_for = |op: &Op| op.primitive() == *op;
         Ok(Self {
-            version: value("version")?.to_owned(),
-            standard: value("standard")?.parse()?,
-            ops: value("ops")?.split(',').filter_map(|op| op.parse().ok()).collect(),
-            fields: value("fields")?.split(',').filter_map(field_named).collect(),
+            version: text::prose(value(line, "version")?),
+            standard: value(line, "standard")?.parse()?,
+            ops: value(line, "ops")?
+                .split(',')
+                .filter_map(|op| op.parse().ok())
+                .filter(is_asked_for)
+                .collect(),
+            fields: value(line, "fields")?.split(',').filter_map(field_named).collect(),
         })
+    }
+}
+
+fn value<'a>(greeting: &'a str, key: &str) -> Result<&'a str, String> {
+    let mut pairs = greeting.split(' ').filter_map(|word| word.split_once('='));
+    pairs.find_map(|(name, value)| (name == key).then_some(value)).ok_or(format!("`{key}=` is missing"))
+}
+
+/// Finds the words that a run passes over. More often than not they are mistyped.
+pub(super) fn check_greeting(line: &str) -> Result<(), String> {
+    for op in value(line, "ops")?.split(',').filter(|&op| op != "decide") {
+        op.parse::<Op>()?;
+    }
+    match value(line, "fields")?.split_terminator(',').find(|name| field_named(name).is_none()) {
+        None => Ok(()),
+        Some(name) => {
+            let known: Vec<_> = Component::FIELDS.iter().map(|field| field.name()).collect();
+            Err(format!("unknown field {name:?}; choose from {}", known.join(", ")))
+        }
     }
 }
 
@@ -70,6 +89,11 @@ fn field_value(field: Component, text: &str) -> Result<Vec<u8>, String> {
         Component::Pairs | Component::Chosen => match strings()?.as_chunks() {
             (pairs, []) => Ok(list::of_pairs(pairs.iter().map(|[key, value]| (key, value)))),
             _ => Err("a key has no value".to_owned()),
+        },
+        // Languages order keys and escape strings each in its own way.
+        Component::Nested => match serde_json::from_slice(&unhex(text)?) {
+            Ok(tree) => Ok(list::of_tree(tree)),
+            Err(_) => unhex(text),
         },
         _ => unhex(text),
     }
@@ -109,14 +133,19 @@ pub(super) fn parse_reply(
     match verb {
         "ok" => {
             let mut reading = Reading::accepted();
-            fields.iter().for_each(|field| reading.set(field, None));
+            fields.and(request.op.fields()).iter().for_each(|field| reading.set(field, None));
             for word in rest.split_ascii_whitespace() {
                 let (name, value) = word.split_once('=').ok_or("a field must be written NAME=HEX")?;
                 let field = field_named(name).filter(|&field| fields.contains(field));
-                let field = field.ok_or(
-                    "it has a field that `fields=` does not list, or that the operation does not have",
-                )?;
+                let field = field.ok_or("it has a field that `fields=` does not list")?;
+                if !request.op.fields().contains(field) {
+                    return Err(format!("{} has no field `{field}`", request.op));
+                }
                 reading.set(field, Some(&field_value(field, value)?));
+            }
+            // A path is never absent, and many languages cannot tell that from empty.
+            if reading.exposed.contains(Component::Path) && reading.value(Component::Path).is_none() {
+                reading.set(Component::Path, Some(b""));
             }
             Ok(reading)
         }

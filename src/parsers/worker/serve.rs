@@ -6,14 +6,14 @@ use super::protocol::{self, Hello};
 use crate::model::{ComponentSet, Op, Purpose, Request};
 use crate::parsers::{Parser, guard};
 
-pub(crate) fn serve(parser: &dyn Parser) -> io::Result<()> {
+pub(crate) fn serve(parser: &dyn Parser, version: &str) -> io::Result<()> {
     let mut output = io::BufWriter::new(io::stdout().lock());
     // Every parser accepts this, as a URL and as a query, or else this as a target.
     let exposed = |op| {
         [&b"http://a.example/"[..], b"/"].map(|input| guard::read(parser, &Request::new(op, input)).exposed)
     };
     let hello = Hello {
-        version: parser.version().to_owned(),
+        version: version.to_owned(),
         standard: parser.standard(),
         ops: Op::ALL.iter().copied().filter(|&op| parser.supports(op)).collect(),
         fields: Op::ALL.iter().copied().flat_map(exposed).flat_map(ComponentSet::iter).collect(),

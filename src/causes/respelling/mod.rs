@@ -1,0 +1,61 @@
+//! The broad ways in which a lenient parser gives a field otherwise than it was written.
+//!
+//! Parsers differ in which bytes they escape or decode, and for which schemes. So these causes do not
+//! predict a value, as a model's switches do. They are given both values, and must lead from the one
+//! to the other: first [`steps`] that rewrite the field whole, then [`edits`] that account for each byte.
+
+mod edits;
+mod steps;
+
+use super::{Cause, Change};
+use crate::effect;
+use crate::model::{Component, Reading};
+
+pub(super) fn all() -> impl Iterator<Item = &'static Cause> {
+    steps::ALL.iter().chain(edits::ALL).copied()
+}
+
+type Value = Option<Vec<u8>>;
+
+/// What one cause made of a value.
+struct Rewrite {
+    cause: &'static Cause,
+    before: Value,
+    after: Value,
+}
+
+/// The fewest causes that turn one reading's field into the other's, if any do.
+pub(crate) fn explain(component: Component, from: &Reading, to: &Reading) -> Option<Vec<Change>> {
+    let field = steps::Field { component, around: from, goal: to.value(component) };
+    let (available, start) = (steps::of(component), from.value(component).map(<[u8]>::to_vec));
+    let rewrites = (0..=available.len()).find_map(|most| search(&field, &start, available, most))?;
+    let change = |Rewrite { cause, before, after }| {
+        let severity =
+            effect::of_values(component, to.value(Component::Scheme), before.as_deref(), after.as_deref());
+        Change { cause, component, severity }
+    };
+    Some(rewrites.into_iter().map(change).collect())
+}
+
+/// Takes exactly `count` of the steps, in their order.
+fn search(
+    field: &steps::Field<'_>,
+    value: &Value,
+    steps: &[steps::Step],
+    count: usize,
+) -> Option<Vec<Rewrite>> {
+    if count == 0 {
+        return match (value.as_deref(), field.goal) {
+            (value, goal) if value == goal => Some(Vec::new()),
+            (Some(value), Some(goal)) => edits::between(field.component, value, goal),
+            _ => None,
+        };
+    }
+    (0..(steps.len() + 1).saturating_sub(count)).find_map(|place| {
+        let (cause, apply) = steps[place];
+        let after = apply(field, value.as_deref()).filter(|after| after != value)?;
+        let mut rewrites = search(field, &after, &steps[place + 1..], count - 1)?;
+        rewrites.insert(0, Rewrite { cause, before: value.clone(), after });
+        Some(rewrites)
+    })
+}

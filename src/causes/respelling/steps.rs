@@ -1,0 +1,191 @@
+//! Causes that rewrite a field whole.
+
+use super::Value;
+use crate::causes::Clause::{Rfc, Uts46};
+use crate::causes::Example::Parse;
+use crate::causes::deviations::rfc_fields::{
+    self, EMPTY_PATH_NORMALIZED, IPV6_NORMALIZED, PORT_NORMALIZED, SCHEME_NORMALIZED,
+};
+use crate::causes::standards::with_plain_dots;
+use crate::causes::{Cause, Stance};
+use crate::effect;
+use crate::model::{Component, Reading};
+use crate::strict::resolve::without_dot_segments;
+use crate::whatwg::{ipv4, percent, uts46};
+
+pub(super) static ALL: &[&Cause] = &[
+    &EMPTY_AS_ABSENT,
+    &ABSENT_AS_EMPTY,
+    &BRACKETS_DROPPED,
+    &UNICODE_HOST_LOWERCASED,
+    &HOST_IN_PUNYCODE,
+    &NUMBER_AS_ADDRESS,
+    &DEFAULT_PORT_DROPPED,
+    &DEFAULT_PORT_FILLED_IN,
+    &PORT_ZERO_DROPPED,
+    &DOTS_REMOVED_EARLY,
+    &ESCAPED_DOTS_REMOVED_EARLY,
+];
+
+static EMPTY_AS_ABSENT: Cause = Cause {
+    name: "empty-as-absent",
+    text: "An empty field or password is given as absent. The standard tells the two apart, but not every API can.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[Parse("http://a.example/?")],
+    stance: Stance::Permitted,
+};
+
+static ABSENT_AS_EMPTY: Cause = Cause {
+    name: "absent-as-empty",
+    text: "An absent field is given as empty.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[Parse("file:/p")],
+    stance: Stance::Permitted,
+};
+
+static BRACKETS_DROPPED: Cause = Cause {
+    name: "brackets-dropped",
+    text: "A host in brackets that is no IPv6 address is given without them, and so passes for a name.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Parse("http://[v1.b.example]/")],
+    stance: Stance::Bug,
+};
+
+static UNICODE_HOST_LOWERCASED: Cause = Cause {
+    name: "unicode-host-lowercased",
+    text: "A host that is not ASCII is accepted and lowercased by the rules of Unicode, which make a `k` of the Kelvin sign.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Parse("http://\u{212A}.example/")],
+    stance: Stance::Bug,
+};
+
+static HOST_IN_PUNYCODE: Cause = Cause {
+    name: "host-in-punycode",
+    text: "A host that is not ASCII is accepted, mapped and given in its IDNA form. A URI must have that form already.",
+    clauses: &[Rfc(3986, "3.2.2"), Uts46("ToASCII")],
+    examples: &[Parse("http://\u{E9}.example/")],
+    stance: Stance::Bug,
+};
+
+static NUMBER_AS_ADDRESS: Cause = Cause {
+    name: "number-as-address",
+    text: "A host such as `0x7f.1` is given as the IPv4 address that a C resolver makes of it. By the grammar it is a name.",
+    clauses: &[Rfc(3986, "7.4")],
+    examples: &[Parse("http://0x7f.1/")],
+    stance: Stance::Bug,
+};
+
+static DEFAULT_PORT_DROPPED: Cause = Cause {
+    name: "default-port-dropped",
+    text: "A port that is the default of its scheme is given as absent.",
+    clauses: &[Rfc(3986, "6.2.3")],
+    examples: &[Parse("http://a.example:80/")],
+    stance: Stance::Permitted,
+};
+
+static DEFAULT_PORT_FILLED_IN: Cause = Cause {
+    name: "default-port-filled-in",
+    text: "Where there is no port, the default of the scheme is given.",
+    clauses: &[Rfc(3986, "6.2.3")],
+    examples: &[Parse("http://a.example/")],
+    stance: Stance::Permitted,
+};
+
+static PORT_ZERO_DROPPED: Cause = Cause {
+    name: "port-zero-dropped",
+    text: "The port 0 is given as absent, so a client dials the scheme's default.",
+    clauses: &[Rfc(3986, "3.2.3")],
+    examples: &[Parse("http://a.example:0/")],
+    stance: Stance::Bug,
+};
+
+static DOTS_REMOVED_EARLY: Cause = Cause {
+    name: "dots-removed-early",
+    text: "Dot segments are removed as the text is parsed, before anything is resolved.",
+    clauses: &[Rfc(3986, "6.2.2.3")],
+    examples: &[Parse("http://a.example/p/../q")],
+    stance: Stance::Permitted,
+};
+
+static ESCAPED_DOTS_REMOVED_EARLY: Cause = Cause {
+    name: "escaped-dots-removed-early",
+    text: "Segments such as `%2e%2e` are decoded and removed as the text is parsed.",
+    clauses: &[Rfc(3986, "6.2.2")],
+    examples: &[Parse("http://a.example/p/%2e%2e/q")],
+    stance: Stance::Permitted,
+};
+
+pub(super) struct Field<'a> {
+    pub component: Component,
+    /// The reading that it is a field of.
+    pub around: &'a Reading,
+    pub goal: Option<&'a [u8]>,
+}
+
+/// Gives the new value, or `None` if it does not apply.
+pub(super) type Step = (&'static Cause, fn(&Field<'_>, Option<&[u8]>) -> Option<Value>);
+
+static PRESENCE: [Step; 2] = [
+    (&EMPTY_AS_ABSENT, |_, value| value?.is_empty().then_some(None)),
+    (&ABSENT_AS_EMPTY, |_, value| value.is_none().then(|| Some(Vec::new()))),
+];
+static OF_SCHEME: [Step; 1] = [(&SCHEME_NORMALIZED, |_, scheme| Some(Some(scheme?.to_ascii_lowercase())))];
+static OF_USERINFO: [Step; 2] = [(&EMPTY_AS_ABSENT, without_empty_password), PRESENCE[0]];
+static OF_HOST: [Step; 7] = [
+    (&IPV6_NORMALIZED, |_, host| Some(Some(rfc_fields::recommended_ipv6(host?)?.into()))),
+    (&BRACKETS_DROPPED, |_, host| {
+        Some(Some(host?.strip_prefix(b"[")?.strip_suffix(b"]").filter(|name| !name.contains(&b':'))?.into()))
+    }),
+    (&UNICODE_HOST_LOWERCASED, |_, host| Some(Some(unicode(host?)?.to_lowercase().into()))),
+    (&HOST_IN_PUNYCODE, |_, host| Some(Some(uts46::to_ascii(unicode(host?)?.as_bytes())?.into()))),
+    (&NUMBER_AS_ADDRESS, |_, host| {
+        let name = String::from_utf8(percent::decode(host?).to_ascii_lowercase()).ok()?;
+        Some(Some(ipv4::serialize(ipv4::parse(&name).ok()?).into()))
+    }),
+    PRESENCE[0],
+    PRESENCE[1],
+];
+static OF_PORT: [Step; 4] = [
+    (&PORT_NORMALIZED, |_, port| {
+        let digits = port.filter(|port| port.iter().all(u8::is_ascii_digit))?;
+        let zeros =
+            digits.iter().take(digits.len().saturating_sub(1)).take_while(|&&digit| digit == b'0').count();
+        Some((!digits.is_empty()).then(|| digits[zeros..].into()))
+    }),
+    (&PORT_ZERO_DROPPED, |_, port| (port? == b"0").then_some(None)),
+    (&DEFAULT_PORT_DROPPED, |field, port| (port? == default_port(field)?).then_some(None)),
+    (&DEFAULT_PORT_FILLED_IN, |field, port| default_port(field).filter(|_| port.is_none()).map(Some)),
+];
+static OF_PATH: [Step; 3] = [
+    (&DOTS_REMOVED_EARLY, |_, path| Some(Some(without_dot_segments(path?)))),
+    (&ESCAPED_DOTS_REMOVED_EARLY, |_, path| Some(Some(without_dot_segments(&with_plain_dots(path?))))),
+    (&EMPTY_PATH_NORMALIZED, |field, path| {
+        (path?.is_empty() && field.around.value(Component::Host).is_some()).then(|| Some(b"/".into()))
+    }),
+];
+
+pub(super) fn of(component: Component) -> &'static [Step] {
+    match component {
+        Component::Scheme => &OF_SCHEME,
+        Component::Userinfo => &OF_USERINFO,
+        Component::Host => &OF_HOST,
+        Component::Port => &OF_PORT,
+        Component::Path => &OF_PATH,
+        Component::Query | Component::Fragment => &PRESENCE,
+        _ => &[],
+    }
+}
+
+fn without_empty_password(_: &Field<'_>, userinfo: Option<&[u8]>) -> Option<Value> {
+    Some(Some(userinfo?.strip_suffix(b":").filter(|user| !user.contains(&b':'))?.into()))
+}
+
+/// Punycode takes quadratic time, and no real name is longer than this.
+fn unicode(host: &[u8]) -> Option<&str> {
+    std::str::from_utf8(host).ok().filter(|host| !host.is_ascii() && host.len() <= 16_384)
+}
+
+fn default_port(field: &Field<'_>) -> Value {
+    let port = effect::registered_port(&field.around.value(Component::Scheme)?.to_ascii_lowercase())?;
+    Some(port.to_string().into())
+}

@@ -1,0 +1,47 @@
+//! `urldiff worker`
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use crate::cli::exit::{Exit, bad_input, print};
+use crate::cli::roster;
+use crate::model::text;
+use crate::parsers::worker::check;
+use crate::report::table::{DIM, MARKED};
+
+#[derive(clap::Subcommand)]
+pub(in crate::cli) enum Worker {
+    /// Test a command against the worker protocol, and say what is wrong
+    Check {
+        /// The command, as one quoted line or word by word. No shell reads it
+        #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+        command: Vec<OsString>,
+    },
+}
+
+impl Worker {
+    pub(super) fn run(self) -> Result<Exit> {
+        let Self::Check { command } = self;
+        let command = match &command[..] {
+            [line] => roster::words(&line.to_string_lossy()).map_err(bad_input)?,
+            _ => command,
+        };
+        let results = check::run(&command);
+        let line = |checked: &check::Checked| match &checked.problem {
+            None => format!("{DIM}ok{DIM:#}     {}\n", checked.rule),
+            Some(problem) => {
+                let lines: Vec<String> = problem.lines().map(text::prose).collect();
+                format!("{MARKED}wrong{MARKED:#}  {}: {}\n", checked.rule, lines.join("\n       "))
+            }
+        };
+        let is_wrong = results.iter().any(|checked| checked.problem.is_some());
+        let verdict = if is_wrong {
+            ""
+        } else {
+            "It keeps to the protocol. `--worker NAME=COMMAND` makes it take part.\n"
+        };
+        print(&(results.iter().map(line).collect::<String>() + verdict))?;
+        Ok(Exit::found_if(is_wrong))
+    }
+}

@@ -1,0 +1,69 @@
+//! A job's turns with the parsers that are not linked. They run in its own thread, in batches.
+
+use std::fs;
+
+use anyhow::{Result, anyhow};
+
+use super::Plan;
+use crate::cli::session;
+use crate::files;
+use crate::model::{Case, Op, Request};
+use crate::oracle::{FIRST_SUBJECT, Oracle};
+use crate::parsers::Parser;
+use crate::parsers::worker::{Launch, Worker};
+use crate::search::batched::{Explorer, Paced};
+use crate::search::novelty::Novelty;
+use crate::search::progress::Progress;
+
+/// Starts the workers for one job. A search that is bounded by a count gives each of them every
+/// input, so that it can be repeated.
+pub(in crate::cli) fn oracle(launches: &[Launch], is_counted: bool) -> Result<Oracle> {
+    let start = |launch: &Launch| -> Result<Box<dyn Parser>> {
+        let worker =
+            Worker::start(launch.clone()).map_err(|problem| anyhow!("worker {}: {problem}", launch.name))?;
+        Ok(if is_counted { Box::new(worker) } else { Box::new(Paced::new(worker)) })
+    };
+    Ok(Oracle::new(launches.iter().map(start).collect::<Result<_>>()?))
+}
+
+impl Plan {
+    pub(super) fn search_workers(
+        &self,
+        oracle: &Oracle,
+        (job, op): (usize, Op),
+        is_over: impl Fn() -> bool,
+        report: impl Fn(Progress),
+    ) -> Result<()> {
+        let mut explorer = Explorer::new(op, u64::from(self.seed) << 16 | job as u64, job, self.jobs);
+        if self.use_seeds {
+            explorer.sow(self.witnesses(op)?);
+        }
+        let (mut novelty, mut progress) = (Novelty::default(), Progress::default());
+        let mut left = self.runs.unwrap_or(usize::MAX);
+        while !is_over() && left > 0 {
+            let batch = explorer.explore(oracle, left);
+            session::check(oracle)?;
+            left -= batch.len().max(1);
+            for explored in batch {
+                let subjects = &explored.examination.readings[FIRST_SUBJECT..];
+                progress.inputs += 1;
+                progress.compared +=
+                    usize::from(subjects.iter().filter(|reading| reading.is_accepted()).count() > 1);
+                progress.deaths += subjects.iter().filter(|reading| reading.is_death()).count();
+                if novelty.is_worth_keeping(oracle, &explored.examination, &explored.features) {
+                    progress.kept += 1;
+                    self.spool.keep(op, &explored.case.to_fuzz_input())?;
+                }
+            }
+            report(Progress { sweep_next: explorer.sweep_next, capped: novelty.capped, ..progress });
+        }
+        Ok(())
+    }
+
+    fn witnesses(&self, op: Op) -> Result<Vec<Case>> {
+        let paths = files::entries(&self.launcher.folder.witnesses(op))?;
+        let texts = paths.into_iter().filter_map(|path| fs::read(path).ok());
+        let fitting = texts.filter(|bytes| bytes.len() <= crate::search::mutator::MAX_LENGTH);
+        Ok(fitting.map(|bytes| Request::from_fuzz_input(op, &bytes).to_case()).collect())
+    }
+}

@@ -1,0 +1,210 @@
+//! Which parsers there are, which of them take part, and how each is started.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use anyhow::{Result, anyhow};
+
+use super::config::{self, Config};
+use super::exit::{bad_input, remark};
+use super::{Common, Linked};
+use crate::model::named_enum;
+use crate::parsers::references;
+use crate::parsers::worker::{Launch, Worker};
+use crate::provision::release::{self, OwnCrate, Source};
+use crate::provision::{Runtimes, bundled};
+
+const ALL: &str = "all";
+
+named_enum! {
+    /// Where a parser comes from.
+    pub(super) enum Kind("kind") {
+        /// Written here, as the oracle.
+        Reference = "reference",
+        /// Compiled into the binary.
+        Linked = "linked",
+        /// A worker that the binary carries.
+        Bundled = "bundled",
+        /// Another release of a crate.
+        Release = "release",
+        /// The user's own command.
+        Worker = "worker",
+    }
+}
+
+pub(super) struct Roster {
+    linked: Vec<String>,
+    /// `None` for the default: the linked crates and the user's workers.
+    chosen: Option<Vec<String>>,
+    commands: BTreeMap<String, Vec<OsString>>,
+    /// Those of `--worker`, which take part without being named again.
+    given: Vec<String>,
+    crates: BTreeMap<String, OwnCrate>,
+    pub runtimes: Runtimes,
+}
+
+impl Roster {
+    pub(super) fn new(common: &Common, config: &Config, linked: Linked) -> Result<Self> {
+        let chosen = common.parsers.as_ref().or(config.parsers.as_ref());
+        let mut roster = Self {
+            linked: linked().iter().map(|parser| parser.name().to_owned()).collect(),
+            chosen: chosen.map(|names| names.iter().map(|name| name.trim().to_owned()).collect()),
+            commands: BTreeMap::new(),
+            given: Vec::new(),
+            crates: config.crates.clone(),
+            runtimes: config.runtimes.clone().into_iter().chain(common.runtime.clone()).collect(),
+        };
+        for (name, _) in &common.worker {
+            if roster.given.contains(name) {
+                return Err(bad_input(format!("two workers are named {name:?}")));
+            }
+            roster.given.push(name.clone());
+        }
+        for (name, line) in config.workers.clone().into_iter().chain(common.worker.clone()) {
+            roster.check_new_name(&name)?;
+            let command = words(&line).map_err(|problem| bad_input(format!("worker {name}: {problem}")))?;
+            roster.commands.insert(name, command);
+        }
+        config
+            .crates
+            .keys()
+            .filter(|name| !release::has_adapter(name))
+            .try_for_each(|name| roster.check_new_name(name))?;
+        roster
+            .chosen
+            .iter()
+            .flatten()
+            .filter(|name| *name != ALL)
+            .try_for_each(|name| roster.kind(name).map(drop))?;
+        Ok(roster)
+    }
+
+    /// A name becomes part of ids, and so of file names.
+    fn check_new_name(&self, name: &str) -> Result<()> {
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        if !is_plain || !(1..=40).contains(&name.len()) {
+            return Err(bad_input(format!(
+                "{name:?} cannot name a parser: use up to 40 letters, digits, - and _"
+            )));
+        }
+        if name == ALL || self.kind(name).is_ok_and(|kind| kind != Kind::Worker) {
+            return Err(bad_input(format!("the name {name:?} is taken; choose another")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn kind(&self, name: &str) -> Result<Kind> {
+        Ok(match name.split_once('@') {
+            Some((base, source)) if release::has_adapter(base) || self.crates.contains_key(base) => {
+                Source::parse(source).map_err(|problem| bad_input(format!("{name}: {problem}")))?;
+                Kind::Release
+            }
+            Some((base, _)) => {
+                return Err(bad_input(format!(
+                    "{name}: {base} is neither a linked crate nor under [crates] in {}. For a bundled worker, --runtime chooses the release",
+                    config::FILE
+                )));
+            }
+            None if references::all().iter().any(|reference| reference.name() == name) => Kind::Reference,
+            None if self.linked.iter().any(|linked| linked == name) => Kind::Linked,
+            None if bundled::named(name).is_some() => Kind::Bundled,
+            None if self.commands.contains_key(name) => Kind::Worker,
+            None if self.crates.contains_key(name) => {
+                return Err(bad_input(format!(
+                    "say which {name} to build, such as {name}@path:. or {name}@git:main"
+                )));
+            }
+            None => {
+                return Err(bad_input(format!(
+                    "unknown parser {name:?}; choose from {}, {ALL}, or a release such as url@2.5.2. --worker NAME=COMMAND adds your own",
+                    self.known().collect::<Vec<_>>().join(", ")
+                )));
+            }
+        })
+    }
+
+    /// Every subject that has a name of its own, and the releases that were chosen.
+    pub(super) fn known(&self) -> impl Iterator<Item = &str> {
+        let chosen = self.chosen.as_deref().unwrap_or_default();
+        let releases =
+            (0..chosen.len()).filter(|&at| chosen[at].contains('@') && !chosen[..at].contains(&chosen[at]));
+        (self.linked.iter().map(String::as_str))
+            .chain(releases.map(|at| chosen[at].as_str()))
+            .chain(bundled::ALL.iter().map(|bundled| bundled.name as &str))
+            .chain(self.commands.keys().map(String::as_str))
+    }
+
+    /// Whether the user asked for it by name.
+    pub(super) fn names(&self, name: &str) -> bool {
+        self.chosen.iter().flatten().chain(&self.given).any(|choice| choice == name)
+    }
+
+    /// Whether `--parsers` leaves this subject in.
+    pub(super) fn includes(&self, name: &str) -> bool {
+        self.chosen.is_none() || self.names(name) || self.names(ALL)
+    }
+
+    /// Starts the subjects that take part, each in a process of its own. `all` passes over a bundled
+    /// worker that cannot start here.
+    pub(super) fn start_chosen(&self) -> Result<Vec<Worker>> {
+        let is_bundled = |name: &str| bundled::named(name).is_some();
+        let takes_part = |name: &&str| self.includes(name) && (self.chosen.is_some() || !is_bundled(name));
+        let names: Vec<&str> = self.known().filter(takes_part).collect();
+        let (mut workers, mut missing) = (Vec::new(), Vec::new());
+        for (name, started) in names.iter().zip(self.start_each(&names)) {
+            match started {
+                Ok(worker) => workers.push(worker),
+                Err(_) if is_bundled(name) && !self.names(name) => missing.push(*name),
+                Err(error) => return Err(error),
+            }
+        }
+        if !missing.is_empty() {
+            remark(format_args!(
+                "note: {} cannot start here; `urldiff parsers` says what is missing",
+                missing.join(", ")
+            ));
+        }
+        Ok(workers)
+    }
+
+    pub(super) fn start_each(&self, names: &[&str]) -> Vec<Result<Worker>> {
+        std::thread::scope(|scope| {
+            let threads: Vec<_> = names.iter().map(|name| scope.spawn(|| self.start(name))).collect();
+            threads.into_iter().map(|thread| thread.join().expect("a start does not panic")).collect()
+        })
+    }
+
+    fn start(&self, name: &str) -> Result<Worker> {
+        let kind = self.kind(name)?;
+        let started = (self.command(name, kind)).and_then(|command| {
+            Worker::start(Launch { name: name.to_owned(), command }).map_err(|problem| anyhow!(problem))
+        });
+        started.map_err(|error| {
+            match bundled::named(name).map(|bundled| bundled.requirement(&self.runtimes)) {
+                Some((what, install)) => anyhow!("worker {name}: {error:#}\nIt needs {what}: {install}"),
+                None => anyhow!("worker {name}: {error:#}"),
+            }
+        })
+    }
+
+    fn command(&self, name: &str, kind: Kind) -> Result<Vec<OsString>> {
+        let announce = |text: &str| remark(text);
+        if let Some((base, source)) = name.split_once('@') {
+            let source = Source::parse(source).map_err(bad_input)?;
+            return release::command(base, self.crates.get(base), &source, &announce);
+        }
+        match bundled::named(name) {
+            Some(bundled) => bundled.command(&self.runtimes, &announce),
+            None if kind == Kind::Worker => Ok(self.commands[name].clone()),
+            None => Ok(vec![std::env::current_exe()?.into(), "serve".into(), name.into()]),
+        }
+    }
+}
+
+/// Splits a command as a shell would, but expands nothing.
+pub(super) fn words(line: &str) -> Result<Vec<OsString>, &'static str> {
+    match shlex::split(line).ok_or("its command has a quote that is not closed")? {
+        words if words.is_empty() => Err("its command is empty"),
+        words => Ok(words.into_iter().map(OsString::from).collect()),
+    }
+}

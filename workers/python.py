@@ -1,0 +1,177 @@
+"""The Python workers of urldiff. The one argument names the library."""
+
+from __future__ import annotations
+
+import platform
+import sys
+import warnings
+from typing import Any, Callable, Dict, NamedTuple, Optional, Union
+
+Fields = Dict[str, Optional[Union[str, bytes, int, "list[str]"]]]
+URL_FIELDS = "scheme,userinfo,host,port,path,query,fragment,serialized"
+
+
+class Library(NamedTuple):
+    version: str
+    operations: dict[str, Callable[..., Fields]]
+    # What it is documented to raise.
+    refusal: type[Exception] = ValueError
+    more_fields: str = ""
+
+
+def userinfo(user: str | None, password: str | None) -> str | None:
+    return user if password is None else f"{user or ''}:{password}"
+
+
+def bracketed(host: str | None) -> str | None:
+    """An API that drops the brackets tells an IPv6 address by its colons."""
+    return f"[{host}]" if host and ":" in host else host
+
+
+def urllib() -> Library:
+    from urllib.parse import parse_qsl, quote, unquote_to_bytes, urljoin, urlsplit
+
+    def parse(text: str) -> Fields:
+        url = urlsplit(text)
+        return {
+            "scheme": url.scheme or None,
+            "userinfo": userinfo(url.username, url.password),
+            "host": bracketed(url.hostname),
+            "port": url.port,
+            "path": url.path,
+            "query": url.query or None,
+            "fragment": url.fragment or None,
+            "serialized": url.geturl(),
+        }
+
+    def query(text: str) -> Fields:
+        return {"pairs": [half for pair in parse_qsl(text, keep_blank_values=True) for half in pair]}
+
+    def percent(text: str) -> Fields:
+        decoded = unquote_to_bytes(text)
+        return {"decoded": decoded, "encoded": quote(decoded, safe="")}
+
+    return Library(
+        platform.python_version(),
+        {
+            "parse": parse,
+            "resolve": lambda reference, base: parse(urljoin(base, reference)),
+            "query": query,
+            "percent": percent,
+        },
+        more_fields=",pairs,decoded,encoded",
+    )
+
+
+def urllib3() -> Library:
+    import urllib3
+
+    def parse(text: str) -> Fields:
+        url = urllib3.util.parse_url(text)
+        return {
+            "scheme": url.scheme,
+            "userinfo": url.auth,
+            "host": url.host,
+            "port": url.port,
+            "path": url.path or "",
+            "query": url.query,
+            "fragment": url.fragment,
+            "serialized": url.url,
+        }
+
+    return Library(vars(urllib3)["__version__"], {"parse": parse})
+
+
+def yarl() -> Library:
+    import yarl
+
+    def translate(url: yarl.URL) -> Fields:
+        return {
+            "scheme": url.scheme or None,
+            "userinfo": userinfo(url.raw_user, url.raw_password),
+            "host": bracketed(url.raw_host),
+            "port": url.explicit_port,
+            "path": url.raw_path,
+            "query": url.raw_query_string or None,
+            "fragment": url.raw_fragment or None,
+            "serialized": str(url),
+        }
+
+    return Library(
+        yarl.__version__,
+        {
+            "parse": lambda text: translate(yarl.URL(text)),
+            "resolve": lambda reference, base: translate(yarl.URL(base).join(yarl.URL(reference))),
+        },
+    )
+
+
+def rfc3986() -> Library:
+    import rfc3986
+    import rfc3986.exceptions
+    import rfc3986.validators
+
+    components = URL_FIELDS.split(",")[:-1]
+    validator = rfc3986.validators.Validator().check_validity_of(*components)
+
+    def valid(text: str) -> Any:
+        url = rfc3986.uri_reference(text)
+        validator.validate(url)
+        return url
+
+    def translate(url: Any) -> Fields:
+        fields = {name: getattr(url, name) for name in components}
+        return {**fields, "path": url.path or "", "serialized": url.unsplit()}
+
+    def resolve(reference: str, base: str) -> Fields:
+        # The API leaves it to the caller to take the base's fragment off.
+        return translate(valid(reference).resolve_with(valid(base).copy_with(fragment=None), strict=True))
+
+    return Library(
+        rfc3986.__version__,
+        {"parse": lambda text: translate(valid(text)), "resolve": resolve},
+        refusal=rfc3986.exceptions.RFC3986Exception,
+    )
+
+
+def in_hex(value: str | bytes | int | list[str]) -> str:
+    if isinstance(value, list):
+        return "".join(in_hex(item) + "," for item in value)
+    return (value if isinstance(value, bytes) else str(value).encode(errors="surrogatepass")).hex()
+
+
+def answer(library: Library, request: str) -> str:
+    operation, *words = request.split(" ")
+    try:
+        texts = [bytes.fromhex(word).decode() for word in words]
+    except UnicodeDecodeError:
+        return "skip"
+    try:
+        fields = library.operations[operation](*texts)
+    except library.refusal as error:
+        return "reject " + in_hex(str(error))
+    except Exception as error:  # noqa: BLE001 - any other exception is the finding
+        return "crash " + in_hex(f"{type(error).__name__}: {error}")
+    return "ok" + "".join([f" {name}={in_hex(value)}" for name, value in fields.items() if value is not None])
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    library = {load.__name__: load for load in (urllib, urllib3, yarl, rfc3986)}[sys.argv[1]]()
+    print(
+        f"urldiff-worker 1 version={library.version} standard=rfc3986",
+        f"ops={','.join(library.operations)} fields={URL_FIELDS}{library.more_fields}",
+        flush=True,
+    )
+    replies: list[str] = []
+    for line in sys.stdin:
+        if line != "\n":
+            replies.append(answer(library, line.rstrip("\n")) + "\n")
+        else:
+            print("".join(replies), end="", flush=True)
+            replies.clear()
+    print("".join(replies), end="")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+# frozen_string_literal: true
+
+# The Ruby worker of urldiff: the uri library.
+
+require 'uri'
+
+def translate(uri)
+  {
+    scheme: uri.scheme, userinfo: uri.userinfo, host: uri.host, port: uri.port, path: uri.opaque || uri.path,
+    query: uri.query, fragment: uri.fragment, serialized: uri.to_s
+  }
+end
+
+def read(operation, input, base = nil)
+  case operation
+  when 'parse' then translate(URI.parse(input))
+  when 'resolve' then translate(URI.join(base, input))
+  when 'query' then { pairs: URI.decode_www_form(input).flatten }
+  else
+    decoded = URI.decode_www_form_component(input)
+    { decoded: decoded, encoded: URI.encode_www_form_component(decoded) }
+  end
+end
+
+def in_hex(value)
+  value.is_a?(Array) ? value.map { |item| "#{in_hex(item)}," }.join : value.to_s.unpack1('H*')
+end
+
+def answer(request)
+  operation, *words = request.split(/ /, -1)
+  texts = words.map { |word| [word].pack('H*').force_encoding('UTF-8') }
+  return 'skip' unless texts.all?(&:valid_encoding?)
+
+  ['ok', *read(operation, *texts).compact.map { |name, value| "#{name}=#{in_hex(value)}" }].join(' ')
+rescue URI::Error, ArgumentError => e
+  "reject #{in_hex(e.message)}"
+rescue StandardError => e
+  "crash #{in_hex("#{e.class}: #{e.message}")}"
+end
+
+puts "urldiff-worker 1 version=#{URI::VERSION} standard=rfc3986 ops=parse,resolve,query,percent " \
+     'fields=scheme,userinfo,host,port,path,query,fragment,serialized,pairs,decoded,encoded'
+$stdout.flush
+$stdin.each_line(chomp: true) { |line| line.empty? ? $stdout.flush : puts(answer(line)) }
