@@ -12,7 +12,7 @@ use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity}
 
 /// A parser may show a known deviation on fewer inputs than its model does. So many ways of
 /// leaving some out are tried.
-const MAX_TRIES: usize = 24;
+const MAX_TRIES: usize = 48;
 
 pub(super) fn judge(
     index: usize,

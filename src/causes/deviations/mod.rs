@@ -5,6 +5,7 @@
 
 mod crashes;
 mod decoding;
+mod lenient;
 mod nesting;
 pub(super) mod rfc_fields;
 mod rfc_leniency;
@@ -16,6 +17,7 @@ mod switches;
 mod whatwg_domains;
 mod whatwg_model;
 
+pub(super) use lenient::without_dot_segments_or_root;
 pub(crate) use rfc_leniency::ACCEPTS_INVALID;
 pub(crate) use switches::{Mask, Switches};
 
@@ -37,13 +39,14 @@ static OF_RFCS: &[&[&Cause]] = &[
 static OF_ANY: &[&[&Cause]] = &[decoding::ALL, nesting::ALL];
 
 pub(super) fn all() -> impl Iterator<Item = &'static Cause> {
-    [OF_WHATWG, OF_RFCS, OF_ANY].into_iter().flatten().copied().flatten().copied().chain([&ACCEPTS_INVALID])
+    [OF_WHATWG, OF_RFCS, lenient::ALL, OF_ANY].into_iter().flatten().copied().flatten().copied().chain([&ACCEPTS_INVALID])
 }
 
 /// The switches of this standard's model.
 pub(crate) fn of(standard: Standard) -> impl Iterator<Item = &'static Cause> {
     let own = if standard == Standard::Whatwg { OF_WHATWG } else { OF_RFCS };
-    own.iter().chain(OF_ANY).copied().flatten().copied()
+    let lenient = if standard == Standard::Rfc3986 { lenient::ALL } else { &[] };
+    lenient.iter().chain(own).chain(OF_ANY).copied().flatten().copied()
 }
 
 /// What a parser of this standard would read, if it had just the deviations that are switched on.

@@ -59,7 +59,7 @@ static LARGE_PORT_DROPPED: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static BAD_PORT_DROPPED: Cause = Cause {
+pub(in crate::causes) static BAD_PORT_DROPPED: Cause = Cause {
     name: "bad-port-dropped",
     text: "A port that is not a number is accepted and reported as absent, so a client dials the scheme's default. \
            It should be refused.",

@@ -1,5 +1,6 @@
 //! The model of RFC 3986 and of the request target, and the deviations that split differently.
 
+use super::lenient::{self, Role};
 use super::{Switches, crashes, rfc_fields, rfc_leniency, rfc_normalization, rfc_refusals, rfc_resolution};
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::{Of, Parse};
@@ -54,15 +55,30 @@ pub(super) fn predict(standard: Standard, request: &Request<'_>, switches: &mut 
     if request.op == Op::Target {
         return decode_target(standard, request, switches);
     }
-    let reference = parse(standard, request.input, switches);
+    let role = if request.op.has_base() { Role::Reference } else { Role::Input };
+    let reference = parse(standard, request.input, role, switches);
     if request.op == Op::Normalize {
         return crashes::on_uri(&reference, switches)
             .unwrap_or_else(|| rfc_normalization::normalize(&reference, switches));
     }
-    let Some(base) = request.base() else { return reference };
-    let base = parse(standard, base, switches);
-    crashes::on_uri(&base, switches).unwrap_or_else(|| {
-        let target = rfc_resolution::resolve(&base, &reference, switches);
+    let mut reading = match request.base() {
+        None => reference,
+        Some(base) => resolve(&parse(standard, base, Role::Base, switches), &reference, switches),
+    };
+    if reading.crash.is_none() {
+        lenient::adjust(&mut reading, switches);
+    }
+    reading
+}
+
+fn resolve(base: &Reading, reference: &Reading, switches: &mut Switches<'_>) -> Reading {
+    crashes::on_uri(base, switches).unwrap_or_else(|| {
+        let mut target = lenient::resolve(&base.parts(), &reference.parts(), switches, rfc_resolution::resolve);
+        let mut invalid = target.invalid.or(base.invalid).or(reference.invalid);
+        if base.value(Component::Scheme).is_none() {
+            invalid.insert(Component::Scheme);
+        }
+        target.set_invalid(invalid);
         crashes::on_target(&target, switches).unwrap_or(target)
     })
 }
@@ -76,13 +92,19 @@ fn decode_target(standard: Standard, request: &Request<'_>, switches: &mut Switc
     };
     target.map_or_else(
         || references::of(standard).read(request),
-        |target| plain_decoding::of_parsed(&parse(standard, &target, switches)),
+        |target| plain_decoding::of_parsed(&parse(standard, &target, Role::Input, switches)),
     )
 }
 
-fn parse(standard: Standard, input: &[u8], switches: &mut Switches<'_>) -> Reading {
-    let is_target = standard == Standard::RequestTarget;
-    let mut parts = if is_target { split::request_target(input) } else { split::reference(input) };
+fn parse(standard: Standard, input: &[u8], role: Role, switches: &mut Switches<'_>) -> Reading {
+    match standard {
+        Standard::RequestTarget => check(true, input, split::request_target(input), role, switches),
+        _ => lenient::split(input, role, switches, |text, parts, switches| check(false, text, parts, role, switches)),
+    }
+}
+
+/// What becomes of a text once it is split.
+fn check<'a>(is_target: bool, input: &'a [u8], mut parts: Parts<'a>, role: Role, switches: &mut Switches<'_>) -> Reading {
     let mut authority_start = parts.scheme.map_or(if is_target { 0 } else { 2 }, |scheme| scheme.len() + 3);
     if let Some(scheme) =
         malformed_scheme(input).filter(|_| parts.scheme.is_none() && switches.fire(&SCHEME_UNCHECKED))
@@ -96,7 +118,8 @@ fn parse(standard: Standard, input: &[u8], switches: &mut Switches<'_>) -> Readi
         authority_start = 0;
     }
     let mut invalid = plain::invalid_components(&parts);
-    if parts.host.is_some() && !invalid.is_empty() {
+    let has_double_slash = input.get(..authority_start).is_some_and(|start| start.ends_with(b"//"));
+    if parts.host.is_some() && !invalid.is_empty() && (is_target || has_double_slash) {
         invalid = resplit_at_brackets(&mut parts, &input[authority_start..], switches).unwrap_or(invalid);
     }
     rfc_leniency::forgive(&parts, &mut invalid, switches);
@@ -105,7 +128,9 @@ fn parse(standard: Standard, input: &[u8], switches: &mut Switches<'_>) -> Readi
     }
     let mut reading = Reading::from_parts(&parts, invalid);
     rfc_fields::respell(&mut reading, parts.host.is_some() && authority_start > 0, switches);
-    if reading.is_accepted() && rfc_refusals::refuses(&parts, input.len(), switches) {
+    if reading.is_accepted()
+        && (rfc_refusals::refuses(&parts, input.len(), switches) || lenient::refuses(input, &parts, role, switches))
+    {
         reading.set_invalid(ComponentSet::of(Component::Acceptance));
     }
     reading
@@ -131,7 +156,7 @@ fn resplit_at_brackets<'a>(
     if in_place || !brackets.eq(b"[]") || !is_loose || !switches.fire(&BRACKETS_ANYWHERE) {
         return None;
     }
-    let host_and_port = &authority[parts.userinfo.map_or(0, |userinfo| userinfo.len() + 1)..];
+    let host_and_port = authority.get(parts.userinfo.map_or(0, |userinfo| userinfo.len() + 1)..)?;
     let host_end = match host_and_port {
         [b'[', ..] => memchr::memchr(b']', host_and_port).map(|bracket| bracket + 1),
         _ => memchr::memchr(b':', host_and_port),

@@ -7,7 +7,7 @@ use crate::causes::Clause::Rfc;
 use crate::causes::Example::Resolve;
 use crate::causes::standards::with_plain_dots;
 use crate::causes::{Cause, Stance};
-use crate::model::{Component, Reading};
+use crate::model::{Component, ComponentSet, Reading};
 use crate::strict::parts::Parts;
 use crate::strict::resolve::{inherit, merged_path, without_dot_segments};
 use crate::whatwg;
@@ -96,12 +96,8 @@ pub(super) static DOUBLE_SLASH_GUARDED: Cause = Cause {
     stance: Stance::Permitted,
 };
 
-pub(super) fn resolve(base: &Reading, reference: &Reading, switches: &mut Switches<'_>) -> Reading {
-    let mut invalid = base.invalid.or(reference.invalid);
-    let (base, reference) = (base.parts(), reference.parts());
-    if base.scheme.is_none() {
-        invalid.insert(Component::Scheme);
-    }
+pub(super) fn resolve(&base: &Parts<'_>, &reference: &Parts<'_>, switches: &mut Switches<'_>) -> Reading {
+    let mut invalid = ComponentSet::default();
     let is_rootless = base.host.is_none() && !base.path.starts_with(b"/");
     let is_same_document = Parts { fragment: None, ..reference } == Parts::default();
     if is_rootless && reference.scheme.is_none() && !is_same_document && switches.fire(&ROOTLESS_BASE_REFUSED)

@@ -18,9 +18,17 @@ impl<'a> Switches<'a> {
 
     /// Whether to deviate. Ask last, when it is certain that the answer changes something.
     pub(super) fn fire(&mut self, cause: &'static Cause) -> bool {
-        let bit =
-            self.causes.iter().position(|&offered| offered == cause).map_or(0, |index| 1 << index) & self.on;
+        let bit = self.bit(cause);
         self.fired |= bit;
         bit != 0
+    }
+
+    /// For causes that act together, before it is known which of them matter.
+    pub(super) fn is_on(&self, cause: &'static Cause) -> bool {
+        self.bit(cause) != 0
+    }
+
+    fn bit(&self, cause: &'static Cause) -> Mask {
+        self.causes.iter().position(|&offered| offered == cause).map_or(0, |index| 1 << index) & self.on
     }
 }

@@ -1,20 +1,24 @@
 //! Causes that rewrite a field whole.
 
+use icu_properties::CodePointMapData;
+use icu_properties::props::GeneralCategory;
+
 use super::Value;
 use crate::causes::Clause::{Rfc, Uts46};
 use crate::causes::Example::Parse;
 use crate::causes::deviations::rfc_fields::{
     self, EMPTY_PATH_NORMALIZED, IPV6_NORMALIZED, PORT_NORMALIZED, SCHEME_NORMALIZED,
 };
+use crate::causes::deviations::without_dot_segments_or_root;
 use crate::causes::standards::with_plain_dots;
 use crate::causes::{Cause, Stance};
 use crate::effect;
 use crate::model::{Component, Reading};
+use crate::strict::charset::DIGIT;
 use crate::strict::resolve::without_dot_segments;
 use crate::whatwg::{ipv4, percent, uts46};
 
-pub(super) static ALL: &[&Cause] = &[
-    &EMPTY_AS_ABSENT,
+pub(super) static ALL: &[&Cause] = &[&EMPTY_AS_ABSENT,
     &ABSENT_AS_EMPTY,
     &BRACKETS_DROPPED,
     &UNICODE_HOST_LOWERCASED,
@@ -24,8 +28,7 @@ pub(super) static ALL: &[&Cause] = &[
     &DEFAULT_PORT_FILLED_IN,
     &PORT_ZERO_DROPPED,
     &DOTS_REMOVED_EARLY,
-    &ESCAPED_DOTS_REMOVED_EARLY,
-];
+    &ESCAPED_DOTS_REMOVED_EARLY, &PORT_CUT_AT_JUNK, &PORT_JUNK_SKIPPED, &ROOT_SLASH_ADDED, &EARLY_DOTDOT_EATS_SEGMENT, ];
 
 static EMPTY_AS_ABSENT: Cause = Cause {
     name: "empty-as-absent",
@@ -115,6 +118,41 @@ static ESCAPED_DOTS_REMOVED_EARLY: Cause = Cause {
     stance: Stance::Permitted,
 };
 
+static PORT_CUT_AT_JUNK: Cause = Cause {
+    name: "port-cut-at-junk",
+    text: "A port is read as C reads a number: after spaces and a sign, and up to the first byte that is no \
+           digit.",
+    clauses: &[Rfc(3986, "3.2.3")],
+    examples: &[Parse("http://a.example:81b/")],
+    stance: Stance::Bug,
+};
+
+static PORT_JUNK_SKIPPED: Cause = Cause {
+    name: "port-junk-skipped",
+    text: "A port is read as the language reads a number, with separators or with the digits of other scripts.",
+    clauses: &[Rfc(3986, "3.2.3")],
+    examples: &[Parse("http://a.example:8_1/")],
+    stance: Stance::Bug,
+};
+
+static ROOT_SLASH_ADDED: Cause = Cause {
+    name: "root-slash-added",
+    text: "A path that does not start with `/` is given one.",
+    clauses: &[Rfc(3986, "3.3")],
+    examples: &[Parse("http://a.example\\p")],
+    stance: Stance::Bug,
+};
+
+static EARLY_DOTDOT_EATS_SEGMENT: Cause = Cause {
+    name: "early-dotdot-eats-segment",
+    text: "Dot segments are removed as the text is parsed, and a `..` that would climb above the root takes an \
+           empty segment with it.",
+    clauses: &[Rfc(3986, "5.2.4")],
+    examples: &[Parse("http://a.example/..//p")],
+    stance: Stance::Bug,
+};
+
+
 pub(super) struct Field<'a> {
     pub component: Component,
     /// The reading that it is a field of.
@@ -145,7 +183,18 @@ static OF_HOST: [Step; 7] = [
     PRESENCE[0],
     PRESENCE[1],
 ];
-static OF_PORT: [Step; 4] = [
+static OF_PORT: [Step; 7] = [
+    (&PORT_CUT_AT_JUNK, |_, port| {
+        let number = port?.trim_ascii_start();
+        let number = number.strip_prefix(b"\x0B").unwrap_or(number);
+        let number = number.strip_prefix(b"+").or(number.strip_prefix(b"-")).unwrap_or(number);
+        Some(Some(number[..DIGIT.skip(number, 0)].into())).filter(|_| DIGIT.skip(number, 0) > 0)
+    }),
+    (&PORT_JUNK_SKIPPED, |_, port| {
+        let characters = std::str::from_utf8(port?).ok()?.chars().filter(|&c| !"_,+-\x1C\x1D\x1E\x1F".contains(c) && !c.is_whitespace());
+        characters.map(digit).collect::<Option<_>>().map(Some)
+    }),
+    (&rfc_fields::BAD_PORT_DROPPED, |_, port| (!port?.iter().all(u8::is_ascii_digit)).then_some(None)),
     (&PORT_NORMALIZED, |_, port| {
         let digits = port.filter(|port| port.iter().all(u8::is_ascii_digit))?;
         let zeros =
@@ -156,12 +205,14 @@ static OF_PORT: [Step; 4] = [
     (&DEFAULT_PORT_DROPPED, |field, port| (port? == default_port(field)?).then_some(None)),
     (&DEFAULT_PORT_FILLED_IN, |field, port| default_port(field).filter(|_| port.is_none()).map(Some)),
 ];
-static OF_PATH: [Step; 3] = [
+static OF_PATH: [Step; 5] = [
     (&DOTS_REMOVED_EARLY, |_, path| Some(Some(without_dot_segments(path?)))),
     (&ESCAPED_DOTS_REMOVED_EARLY, |_, path| Some(Some(without_dot_segments(&with_plain_dots(path?))))),
+    (&EARLY_DOTDOT_EATS_SEGMENT, |_, path| Some(Some(without_dot_segments_or_root(path?)))),
     (&EMPTY_PATH_NORMALIZED, |field, path| {
         (path?.is_empty() && field.around.value(Component::Host).is_some()).then(|| Some(b"/".into()))
     }),
+    (&ROOT_SLASH_ADDED, |_, path| (!path?.starts_with(b"/")).then(|| Some([b"/", path.unwrap_or_default()].concat()))),
 ];
 
 pub(super) fn of(component: Component) -> &'static [Step] {
@@ -178,6 +229,13 @@ pub(super) fn of(component: Component) -> &'static [Step] {
 
 fn without_empty_password(_: &Field<'_>, userinfo: Option<&[u8]>) -> Option<Value> {
     Some(Some(userinfo?.strip_suffix(b":").filter(|user| !user.contains(&b':'))?.into()))
+}
+
+/// The ASCII form of a decimal digit of any script. Unicode keeps each script's ten in a row.
+fn digit(c: char) -> Option<u8> {
+    let is_digit = |c: &char| CodePointMapData::<GeneralCategory>::new().get(*c) == GeneralCategory::DecimalNumber;
+    let place = ('\0'..=c).rev().take_while(is_digit).count().checked_sub(1)?;
+    Some(b'0' + (place % 10) as u8)
 }
 
 /// Punycode takes quadratic time, and no real name is longer than this.

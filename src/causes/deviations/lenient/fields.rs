@@ -1,0 +1,141 @@
+//! Deviations that drop or move a field of the result.
+
+use super::Switches;
+use crate::causes::Clause::Rfc;
+use crate::causes::Example::{Parse, Repeated};
+use crate::causes::{Cause, Stance};
+use crate::model::Component::{Host, Path, Port, Query, Userinfo};
+use crate::model::{Component, ComponentSet, Op, Reading};
+use crate::strict::parts::Parts;
+
+pub(super) static ALL: &[&Cause] = &[&REGISTRY_AUTHORITY, &SECOND_AT_DROPS_HOST, &LONG_HOST_DROPPED, &ZONE_ID_DROPPED, &LOCAL_FILE_HOST_DROPPED, &FILE_CREDENTIALS_DROPPED, &FILE_DRIVE_SLASH_DROPPED, &FTP_SLASH_DROPPED, &OPAQUE_PATH_KEEPS_QUERY, ];
+
+static REGISTRY_AUTHORITY: Cause = Cause {
+    name: "registry-authority",
+    text: "An authority that is no host name and port by the older RFC 2396 is accepted, but has no userinfo, \
+           host or port.",
+    clauses: &[Rfc(3986, "3.2.2"), Rfc(2396, "3.2")],
+    examples: &[Parse("http://u@a_b.example:8080/")],
+    stance: Stance::Intended(&[("java-uri", "server-based and registry-based authorities in the documentation of `java.net.URI`")]),
+};
+
+static SECOND_AT_DROPS_HOST: Cause = Cause {
+    name: "second-at-drops-host",
+    text: "An authority with more than one `@` is accepted, and has no userinfo, host or port. It should be \
+           refused.",
+    clauses: &[Rfc(3986, "3.2.1")],
+    examples: &[Parse("http://u@a.example@b.example:81/")],
+    stance: Stance::Bug,
+};
+
+static LONG_HOST_DROPPED: Cause = Cause {
+    name: "long-host-dropped",
+    text: "A host of more than 255 characters is accepted and given as empty, which a client takes for the local \
+           machine.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Repeated(Op::Parse, "http://", "a", 256)],
+    stance: Stance::Bug,
+};
+
+static ZONE_ID_DROPPED: Cause = Cause {
+    name: "zone-id-dropped",
+    text: "A zone id is accepted in an IPv6 literal, and is not part of the host.",
+    clauses: &[Rfc(3986, "3.2.2"), Rfc(6874, "2")],
+    examples: &[Parse("http://[fe80::1%25e0]/")],
+    stance: Stance::Bug,
+};
+
+static LOCAL_FILE_HOST_DROPPED: Cause = Cause {
+    name: "local-file-host-dropped",
+    text: "The host of a file URI is dropped if it is `localhost` or `127.0.0.1`.",
+    clauses: &[Rfc(8089, "2")],
+    examples: &[Parse("file://localhost/p")],
+    stance: Stance::Permitted,
+};
+
+static FILE_CREDENTIALS_DROPPED: Cause = Cause {
+    name: "file-credentials-dropped",
+    text: "The userinfo and the port of a file URI are dropped.",
+    clauses: &[Rfc(8089, "2")],
+    examples: &[Parse("file://u@a.example:81/p")],
+    stance: Stance::Permitted,
+};
+
+static FILE_DRIVE_SLASH_DROPPED: Cause = Cause {
+    name: "file-drive-slash-dropped",
+    text: "The slash before a drive letter is dropped.",
+    clauses: &[Rfc(8089, "E.2")],
+    examples: &[Parse("file:///c:/p")],
+    stance: Stance::Permitted,
+};
+
+static FTP_SLASH_DROPPED: Cause = Cause {
+    name: "ftp-slash-dropped",
+    text: "The path of an ftp URI loses its first slash, and an escaped slash after that is decoded.",
+    clauses: &[Rfc(1738, "3.2.2")],
+    examples: &[Parse("ftp://a.example/p")],
+    stance: Stance::Permitted,
+};
+
+static OPAQUE_PATH_KEEPS_QUERY: Cause = Cause {
+    name: "opaque-path-keeps-query",
+    text: "If no slash follows the scheme, the query is part of the path, as it was in RFC 2396. Every URI can \
+           have a query.",
+    clauses: &[Rfc(3986, "3.4"), Rfc(2396, "3")],
+    examples: &[Parse("x:p?q")],
+    stance: Stance::Bug,
+};
+
+
+pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mut Switches<'_>) {
+    let before = reading.clone();
+    let parts = before.parts();
+    let is = |name: &str| parts.scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case(name.as_bytes()));
+    let mut change = |applies: bool, cause, fields: &[(Component, Option<&[u8]>)]| {
+        if applies && fields.iter().any(|&(field, value)| reading.value(field) != value) && switches.fire(cause) {
+            for &(field, value) in fields {
+                reading.set(field, value);
+                reading.set_invalid(reading.invalid.without(ComponentSet::of(field)));
+            }
+        }
+    };
+    if let Some(host) = parts.host {
+        let no_authority = [(Userinfo, None), (Host, None), (Port, None)];
+        change(!is_server(&parts, host), &REGISTRY_AUTHORITY, &no_authority);
+        change(parts.userinfo.is_some_and(|userinfo| userinfo.contains(&b'@')), &SECOND_AT_DROPS_HOST, &no_authority);
+        change(host.len() > 255, &LONG_HOST_DROPPED, &[(Host, Some(b""))]);
+        if let Some(zone) = memchr::memchr(b'%', host).filter(|_| host.starts_with(b"[")) {
+            change(true, &ZONE_ID_DROPPED, &[(Host, Some(&[&host[..zone], b"]"].concat()))]);
+        }
+        let is_local = host.eq_ignore_ascii_case(b"localhost") || host == b"127.0.0.1";
+        change(is("file") && is_local, &LOCAL_FILE_HOST_DROPPED, &[(Host, Some(b""))]);
+        change(is("file"), &FILE_CREDENTIALS_DROPPED, &[(Userinfo, None), (Port, None)]);
+    }
+    if let [b'/', rest @ ..] = parts.path {
+        change(is("file") && rest.get(1) == Some(&b':'), &FILE_DRIVE_SLASH_DROPPED, &[(Path, Some(rest))]);
+        if is("ftp") {
+            let path = rest.strip_prefix(b"%2F").map_or(rest.to_vec(), |rest| [b"/", rest].concat());
+            change(true, &FTP_SLASH_DROPPED, &[(Path, Some(&path))]);
+        }
+    }
+    let is_opaque = parts.scheme.is_some() && parts.host.is_none() && !parts.path.starts_with(b"/");
+    if let Some(query) = parts.query.filter(|_| is_opaque) {
+        change(true, &OPAQUE_PATH_KEEPS_QUERY, &[(Path, Some(&[parts.path, b"?", query].concat())), (Query, None)]);
+    }
+}
+
+/// The `server` of RFC 2396, with a port that fits in 31 bits.
+fn is_server(parts: &Parts<'_>, host: &[u8]) -> bool {
+    let labels: Vec<&[u8]> = host.strip_suffix(b".").unwrap_or(host).split(|&byte| byte == b'.').collect();
+    let is_label = |label: &&[u8]| {
+        !matches!(label, [] | [b'-', ..] | [.., b'-']) && label.iter().all(|&byte| byte == b'-' || byte.is_ascii_alphanumeric())
+    };
+    let is_name = labels.iter().all(is_label) && (labels.len() == 1 || labels[labels.len() - 1][0].is_ascii_alphabetic());
+    let fits = |digits: &[u8], most: u32| {
+        digits.iter().all(u8::is_ascii_digit) && String::from_utf8_lossy(digits).parse().is_ok_and(|number: u32| number <= most)
+    };
+    let is_address = !host.ends_with(b".") && labels.len() == 4 && labels.iter().all(|label| fits(label, 255));
+    (is_name || is_address || host.starts_with(b"["))
+        && parts.port.is_none_or(|port| port.is_empty() || fits(port, i32::MAX as u32))
+        && !parts.userinfo.unwrap_or_default().contains(&b'@')
+}
