@@ -50,6 +50,9 @@ mod provision;
 mod triage;
 
 #[cfg(feature = "cli")]
+mod changes;
+
+#[cfg(feature = "cli")]
 mod catalog;
 
 #[cfg(feature = "cli")]

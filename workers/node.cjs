@@ -63,8 +63,8 @@ const APIS = {
     fields: URL_FIELDS,
     operations: {
       parse: (input) => translateLegacy(legacy.parse(input)),
-      // This is `url.resolve`, short of writing the result as text.
-      resolve: (reference, base) => translateLegacy(legacy.parse(base, false, true).resolveObject(reference)),
+      // The result is text. It is split as `resolve` splits its own arguments.
+      resolve: (reference, base) => translateLegacy(legacy.parse(legacy.resolve(base, reference), false, true)),
     },
   }),
   qs: () => {

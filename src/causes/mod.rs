@@ -6,6 +6,7 @@
 //! what that leaves of a field to the parser's value.
 
 mod cause;
+mod characters;
 pub(crate) mod deviations;
 pub(crate) mod rereading;
 pub(crate) mod respelling;
@@ -26,6 +27,12 @@ pub(crate) struct Change {
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
     standards::all().chain(deviations::all()).chain(respelling::all()).chain(rereading::ALL.iter().copied())
+}
+
+/// Whether it is one of the broad causes in how lenient parsers split and spell. Those are so many
+/// that they are not listed again for each operation that starts with parsing.
+pub(crate) fn is_lenient_parsing(cause: &Cause) -> bool {
+    deviations::of_lenient_parsing().chain(respelling::all()).any(|other| other == cause)
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static Cause> {

@@ -10,10 +10,6 @@ use crate::causes::deviations::{ACCEPTS_INVALID, Mask};
 use crate::effect;
 use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity};
 
-/// A parser may show a known deviation on fewer inputs than its model does. So many ways of
-/// leaving some out are tried.
-const MAX_TRIES: usize = 48;
-
 pub(super) fn judge(
     index: usize,
     request: &Request<'_>,
@@ -30,7 +26,7 @@ pub(super) fn judge(
     }
     let profile = readings.oracle.profile(index);
     let judged = Judged { profile, request, actual };
-    let (model, fired) = closest_model(judged);
+    let (model, fired) = profile.closest(request, actual);
     let mut observe = |component, why, severity: Severity| {
         let severity = severity.min(severity_of(component, reference, actual, readings));
         Observation { leg: Leg::Subject(index), component, why, severity, rereading: None }
@@ -122,33 +118,6 @@ impl Judged<'_> {
     fn remainder(&self, model: &Reading, component: Component) -> Remainder {
         Remainder::of(self.profile.standard, self.request.op, component, model, self.actual)
     }
-}
-
-/// The prediction that leaves least unexplained, and the causes that fired in it.
-fn closest_model(Judged { profile, request, actual }: Judged<'_>) -> (Reading, Mask) {
-    let distance = |model: &Reading| Remainder::distance(profile.standard, request.op, model, actual);
-    let mut best = profile.predict(request, Mask::MAX);
-    let mut least = distance(&best.0);
-    if least == 0 {
-        return best;
-    }
-    let mut tries: Vec<Mask> = profile.members(best.1).map(|(bit, _)| !bit).collect();
-    let mut next = 0;
-    while least > 0 && next < tries.len().min(MAX_TRIES) {
-        let on = tries[next];
-        next += 1;
-        let (model, fired) = profile.predict(request, on);
-        for (bit, _) in profile.members(fired) {
-            if !tries.contains(&(on & !bit)) {
-                tries.push(on & !bit);
-            }
-        }
-        let distance = distance(&model);
-        if distance < least {
-            (least, best) = (distance, (model, fired));
-        }
-    }
-    best
 }
 
 /// Says which of the fired causes each explained component is due to.

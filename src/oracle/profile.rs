@@ -12,6 +12,10 @@ use crate::causes::deviations::{self, Mask, Switches};
 use crate::model::{Case, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard, guard};
 
+/// A parser may show a known deviation on fewer inputs than its model does. So many ways of
+/// leaving some out are tried.
+const MAX_TRIES: usize = 48;
+
 pub(super) struct Profile {
     pub standard: Standard,
     pub causes: Vec<&'static Cause>,
@@ -20,35 +24,29 @@ pub(super) struct Profile {
 impl Profile {
     pub(super) fn measure(parser: &dyn Parser) -> Self {
         let standard = parser.standard();
-        // An example is only put to the parser when it is needed, as a worker may be slow.
-        let examples = |cause: &'static Cause| {
-            let cases =
-                cause.examples.iter().map(|example| example.case()).filter(|case| parser.supports(case.op));
-            (cause, cases.map(|case| (case, OnceCell::new())).collect::<Vec<_>>())
-        };
-        let mut candidates: Vec<_> =
-            deviations::of(standard).map(examples).filter(|(_, cases)| !cases.is_empty()).collect();
-        let mut shown: Vec<&'static Cause> = Vec::new();
+        let mut waiting: Vec<Trial<'_>> =
+            deviations::of(standard).map(|cause| Trial::new(parser, cause)).collect();
+        let (mut passed, mut shown) = (Vec::new(), Vec::new());
         // An example may need another cause as well, so go round until nothing is added.
         loop {
             let before = shown.len();
-            candidates.retain(|(cause, cases)| {
-                let is_shown = shown.len() < Mask::BITS as usize
-                    && cases.iter().all(|(case, answer)| {
-                        let actual =
-                            answer.get_or_init(|| guard::read(parser, &case.request(Purpose::Search)));
-                        [&shown[..], &[]].iter().any(|others| needs(standard, case, actual, cause, others))
-                    });
-                shown.extend(is_shown.then_some(*cause));
-                !is_shown
-            });
+            passed.extend(waiting.extract_if(.., |trial| {
+                let passes = shown.len() < Mask::BITS as usize && trial.is_needed_beside(&shown);
+                shown.extend(passes.then_some(trial.cause));
+                passes
+            }));
             if shown.len() == before {
-                return Self {
-                    standard,
-                    causes: deviations::of(standard).filter(|cause| shown.contains(cause)).collect(),
-                };
+                break;
             }
         }
+        // A parser that refuses `x:` for its unknown scheme must not be accused of refusing empty paths.
+        for trial in passed.into_iter().rev() {
+            let others: Vec<_> = shown.iter().copied().filter(|&cause| cause != trial.cause).collect();
+            if !trial.is_needed_beside(&others) {
+                shown = others;
+            }
+        }
+        Self { standard, causes: deviations::of(standard).filter(|cause| shown.contains(cause)).collect() }
     }
 
     pub(super) fn named(standard: Standard, names: &[String]) -> Self {
@@ -70,6 +68,36 @@ impl Profile {
         (deviations::predict(self.standard, request, &mut switches), switches.fired)
     }
 
+    /// The prediction that leaves least unexplained, and the causes that fired in it.
+    pub(super) fn closest(&self, request: &Request<'_>, actual: &Reading) -> (Reading, Mask) {
+        let distance = |model: &Reading| Remainder::distance(self.standard, request.op, model, actual);
+        let mut best = self.predict(request, Mask::MAX);
+        let mut least = distance(&best.0);
+        if least == 0 {
+            return best;
+        }
+        let mut tries: Vec<Mask> = self.members(best.1).map(|(bit, _)| !bit).collect();
+        let mut next = 0;
+        while least > 0 && next < tries.len().min(MAX_TRIES) {
+            let on = tries[next];
+            next += 1;
+            let (model, fired) = self.predict(request, on);
+            let distance = distance(&model);
+            // What has helped is followed up first.
+            let place = if distance < least { next } else { tries.len() };
+            let further: Vec<Mask> = self
+                .members(fired)
+                .map(|(bit, _)| on & !bit)
+                .filter(|fewer| !tries.contains(fewer))
+                .collect();
+            tries.splice(place..place, further);
+            if distance < least {
+                (least, best) = (distance, (model, fired));
+            }
+        }
+        best
+    }
+
     /// Each cause in the mask, with its bit.
     pub(super) fn members(&self, mask: Mask) -> impl DoubleEndedIterator<Item = (Mask, &'static Cause)> {
         let all = self.causes.iter().enumerate().map(|(index, &cause)| (1 << index, cause));
@@ -77,22 +105,35 @@ impl Profile {
     }
 }
 
-/// Whether the model accounts for this reading with the cause, and less well without it.
-fn needs(
-    standard: Standard,
-    case: &Case,
-    actual: &Reading,
+/// One cause's examples, put to one parser. Each is asked only when it is needed, as a worker may be slow.
+struct Trial<'a> {
+    parser: &'a dyn Parser,
     cause: &'static Cause,
-    others: &[&'static Cause],
-) -> bool {
-    let offered = [others, &[cause]].concat();
-    let [without, with] = [others, &offered].map(|causes| {
-        let model = deviations::predict(
-            standard,
-            &case.request(Purpose::Search),
-            &mut Switches::new(causes, Mask::MAX),
-        );
-        (Remainder::distance(standard, case.op, &model, actual), mismatch(&model, actual).len())
-    });
-    actual.outcome != Outcome::Skipped && with.0 < Remainder::UNEXPLAINED && with < without
+    examples: Vec<(Case, OnceCell<Reading>)>,
+}
+
+impl<'a> Trial<'a> {
+    fn new(parser: &'a dyn Parser, cause: &'static Cause) -> Self {
+        let cases =
+            cause.examples.iter().map(|example| example.case()).filter(|case| parser.supports(case.op));
+        Self { parser, cause, examples: cases.map(|case| (case, OnceCell::new())).collect() }
+    }
+
+    /// Whether the parser shows the cause on every example, and the others cannot account for them all.
+    fn is_needed_beside(&self, others: &[&'static Cause]) -> bool {
+        let standard = self.parser.standard();
+        let mut is_needed = false;
+        let is_shown = self.examples.iter().all(|(case, answer)| {
+            let request = case.request(Purpose::Search);
+            let actual = answer.get_or_init(|| guard::read(self.parser, &request));
+            let fit = |causes: &[&'static Cause]| {
+                let (model, _) = Profile { standard, causes: causes.to_vec() }.closest(&request, actual);
+                (Remainder::distance(standard, case.op, &model, actual), mismatch(&model, actual).len())
+            };
+            let (with, bare) = (fit(&[others, &[self.cause]].concat()).min(fit(&[self.cause])), fit(&[]));
+            is_needed |= with < fit(others).min(bare);
+            actual.outcome != Outcome::Skipped && with.0 < Remainder::UNEXPLAINED && with < bare
+        });
+        is_shown && is_needed
+    }
 }

@@ -26,7 +26,7 @@ pub(crate) enum Relation {
 }
 
 impl Relation {
-    pub(super) fn between(component: Component, expected: &Reading, actual: &Reading) -> Self {
+    pub(crate) fn between(component: Component, expected: &Reading, actual: &Reading) -> Self {
         match (component, actual.crash) {
             (_, Some(Crash::Panic)) => {
                 Self::Panic(actual.panic_site().map(|site| rustc_hash::FxBuildHasher.hash_one(site)))

@@ -38,7 +38,8 @@ impl Remainder {
     /// How much a model leaves to be explained. At 0 no other model can do better.
     pub(super) fn distance(standard: Standard, op: Op, model: &Reading, actual: &Reading) -> u32 {
         let cost = |component| match (component, Self::of(standard, op, component, model, actual)) {
-            (_, Self::PassedOn) => 0,
+            // Lenient parsers pass so much on that it is not worth a search for a model that passes less.
+            (_, Self::PassedOn) => u32::from(standard != Standard::Rfc3986),
             (_, Self::Respelled(_)) => 1,
             // A wrong outcome says nothing about any field.
             (Component::Acceptance | Component::Crash, _) => 32 * Self::UNEXPLAINED,

@@ -2,7 +2,7 @@
 
 use super::deviation::{mismatch, severity_of};
 use super::{Examination, Leg, Observation, Oracle, Readings, Relation, Rereading, Why};
-use crate::causes::{self, Cause};
+use crate::causes::{self, Cause, respelling};
 use crate::model::{Component, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::Standard;
 
@@ -102,7 +102,11 @@ fn judge_writer(
         let is_true = before.parts().recompose() == output
             || [before, meant].iter().any(|reading| !mismatch(written, reading).contains(component));
         let cause = causes::rereading::cause_of_output(before, output)
-            .or_else(|| deviation(writer, component, first, second).filter(|_| is_true));
+            .or_else(|| deviation(writer, component, first, second).filter(|_| is_true))
+            .or_else(|| {
+                (reference == Standard::Rfc3986 as usize)
+                    .then(|| leniency(writer, component, before, second, output))?
+            });
         let why =
             cause.map_or_else(|| Why::Unexplained(Relation::between(component, before, after)), Why::Cause);
         let severity = severity_of(component, before, after, Readings { oracle, all: &second.readings });
@@ -123,4 +127,36 @@ fn deviation(
     own()
         .all(|seen| seen.cause().is_some())
         .then(|| own().find(|seen| seen.component == component)?.cause())?
+}
+
+/// Why a lenient parser reads its output otherwise, if how it reads that output is explained: it
+/// respelled a field in writing, it ran the fields together, or it misreads a true output.
+fn leniency(
+    writer: usize,
+    component: Component,
+    before: &Reading,
+    second: &Examination,
+    output: &[u8],
+) -> Option<&'static Cause> {
+    let own = second.observations.iter().filter(|seen| seen.leg == Leg::Subject(writer));
+    let misreadings: Vec<&'static Cause> = own.map(Observation::cause).collect::<Option<_>>()?;
+    let written = &second.readings[Standard::Rfc3986 as usize];
+    let respelled = |component| respelling::explain(component, before, written);
+    let is_implied = |component| {
+        component == Component::Path && (before.parts().path, written.parts().path) == (b"/", b"")
+    };
+    if !before
+        .differences(written)
+        .iter()
+        .all(|component| is_implied(component) || respelled(component).is_some())
+    {
+        return causes::rereading::cause_of_joining(before, output);
+    }
+    let in_writing = Component::OF_URL.contains(&component).then(|| respelled(component)).flatten();
+    let is_invalid = component == Component::Acceptance && !written.is_accepted();
+    let worst = in_writing.into_iter().flatten().max_by_key(|change| change.severity);
+    worst
+        .map(|change| change.cause)
+        .or(misreadings.first().copied())
+        .or(is_invalid.then_some(&causes::rereading::OWN_OUTPUT_INVALID))
 }

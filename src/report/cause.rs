@@ -31,6 +31,7 @@ pub(crate) fn paragraphs(cause: &Cause, parser: Option<&str>) -> String {
     labelled("cause", cause.text) + &labelled("blame", &blame(cause, parser)) + &clauses.collect::<String>()
 }
 
-pub(crate) fn example_command(cause: &Cause) -> String {
-    reproduce::command(&cause.examples[0].case())
+/// `shown_by` is a parser that has the deviation.
+pub(crate) fn example_command(cause: &Cause, shown_by: Option<&str>) -> String {
+    reproduce::command(&cause.examples[0].case(), shown_by)
 }

@@ -41,7 +41,7 @@ pub(crate) fn render(entry: Entry<'_>, acceptance: Option<&Acceptance>, readings
     text += &labelled("effect", &format!("{}: {}", finding.severity, text::prose(&finding.effect.text)));
     let command = match finding.needs_debug_assertions() {
         true => format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id),
-        false => reproduce::command(&case),
+        false => reproduce::command(&case, finding.at_fault.as_deref()),
     };
     format!("{text}\n{readings}\nTo reproduce:\n{command}\n")
 }

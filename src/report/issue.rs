@@ -37,7 +37,7 @@ pub(crate) fn render(finding: &Finding, minimal: &Witness, version: &str) -> Str
         Some(snippet) => format!("{report}\n```rust\n{snippet}```\n"),
         None => format!(
             "{report}\n```sh\n{}\n```\n",
-            super::reproduce::command(&finding.witness.to_case(finding.op))
+            super::reproduce::command(&finding.witness.to_case(finding.op), finding.at_fault.as_deref())
         ),
     }
 }

@@ -1,6 +1,7 @@
 //! Findings and readings as people and scripts see them. Nothing here reads or writes a file.
 
 pub(crate) mod cause;
+pub(crate) mod changes;
 pub(crate) mod comparison;
 pub(crate) mod finding;
 pub(crate) mod issue;

@@ -1,8 +1,9 @@
 //! A command line that repeats a finding, safe to paste into a shell.
 
-use crate::model::{Case, Op};
+use crate::model::{Case, Op, text};
 
-pub(super) fn command(case: &Case) -> String {
+/// `parser` is named unless it takes part anyway.
+pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
     let is_printable = |text: &[u8]| text.iter().all(|&byte| byte == b' ' || byte.is_ascii_graphic());
     let in_hex = !is_printable(&case.input) || !is_printable(&case.base);
     let word = |text: &[u8]| {
@@ -10,6 +11,10 @@ pub(super) fn command(case: &Case) -> String {
         shlex::try_quote(&text).expect("printable text has no NUL").into_owned()
     };
     let mut line = "urldiff compare".to_owned();
+    let is_opt_in = |name: &&str| !crate::parsers::linked().iter().any(|linked| linked.name() == *name);
+    if let Some(name) = parser.filter(is_opt_in) {
+        line += &format!(" --parsers={}", shlex::try_quote(&text::prose(name)).expect("prose has no NUL"));
+    }
     if !matches!(case.op, Op::Parse | Op::Resolve) {
         line += &format!(" --op {}", case.op);
     }

@@ -4,7 +4,7 @@ use crate::model::Op::{Normalize, Parse, Percent, Query, Resolve, Roundtrip, Tar
 use crate::triage::Finding;
 
 pub(super) fn program(finding: &Finding) -> Option<String> {
-    let call = match (finding.actual.parser.as_str(), finding.op) {
+    let call = match (finding.actual.parser.split('@').next()?, finding.op) {
         // A round trip takes two steps, and often two parsers.
         (_, Roundtrip) => return None,
         ("url", Parse | Normalize) => "url::Url::parse(input)",

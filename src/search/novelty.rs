@@ -95,7 +95,7 @@ fn first_never_accepted(features: &Features, accepted: &Features) -> Option<(usi
 }
 
 /// The class of the first expected byte that the parser does not give.
-fn first_difference(component: Component, expected: &Reading, actual: &Reading) -> Option<Class> {
+pub(crate) fn first_difference(component: Component, expected: &Reading, actual: &Reading) -> Option<Class> {
     let (expected, actual) = (expected.value(component)?, actual.value(component)?);
     let shared = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
     expected.get(shared).copied().map(Class::of)

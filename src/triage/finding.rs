@@ -95,7 +95,7 @@ impl Witness {
 }
 
 impl Side {
-    pub(super) fn of(parser: &str, reading: &Reading, component: Component) -> Self {
+    pub(crate) fn of(parser: &str, reading: &Reading, component: Component) -> Self {
         Self {
             parser: parser.to_owned(),
             outcome: reading.outcome,

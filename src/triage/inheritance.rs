@@ -1,28 +1,30 @@
-//! A fault in parsing shows again in all that starts with parsing. Without a cause to tie them
-//! together those would be many findings, so it is told once, under `parse`.
+//! A fault in parsing shows again in all that starts with parsing. For a lenient parser, and for a fault
+//! without a cause, that would be many findings, so it is told once, under `parse`.
 
 use super::Triage;
+use crate::causes;
 use crate::model::{Case, Op, Purpose};
 use crate::oracle::{Leg, Observation};
 
 impl Triage<'_> {
-    /// The differences without a cause that the parser at fault has in merely parsing this case's texts.
+    /// What the parser at fault gets wrong in merely parsing this case's texts, for the same cause or
+    /// likewise for none.
     pub(super) fn faults_in_parsing(
         &self,
         case: &Case,
         observation: &Observation,
     ) -> Vec<(Case, Observation)> {
-        let follows_parsing = matches!(case.op, Op::Resolve | Op::Roundtrip | Op::Normalize);
-        let Some(index) =
-            observation.leg.at_fault().filter(|_| follows_parsing && observation.cause().is_none())
-        else {
-            return Vec::new();
-        };
+        let is_inherited = matches!(case.op, Op::Resolve | Op::Roundtrip | Op::Normalize)
+            && observation.cause().is_none_or(|cause| {
+                causes::is_lenient_parsing(cause) && matches!(observation.leg, Leg::Subject(_))
+            });
+        let Some(index) = observation.leg.at_fault().filter(|_| is_inherited) else { return Vec::new() };
+        let examine =
+            |case: &Case| self.oracle.examine_with(&case.request(Purpose::Search), |other| other == index);
         let mut texts = vec![case.input.clone()];
         texts.extend(case.base().map(Vec::from));
         if case.op.rereads() {
-            let examination =
-                self.oracle.examine_with(&case.request(Purpose::Search), |other| other == index);
+            let examination = examine(case);
             texts.extend(
                 examination
                     .find(observation)
@@ -30,19 +32,19 @@ impl Triage<'_> {
                     .map(|again| again.output.clone()),
             );
         }
-        texts.dedup();
+        // A cause can act on the target alone, which is no text of the case.
+        texts.extend(observation.cause().map(|cause| cause.examples[0].case().input));
         let faults = |input| {
             let text = Case { op: Op::Parse, input, base: Vec::new() };
-            let is_fault = |seen: &Observation| seen.leg == Leg::Subject(index) && seen.cause().is_none();
-            let examination =
-                self.oracle.examine_with(&text.request(Purpose::Search), |other| other == index);
-            examination
+            let is_alike =
+                |seen: &Observation| seen.leg == Leg::Subject(index) && seen.cause() == observation.cause();
+            examine(&text)
                 .observations
                 .into_iter()
-                .filter(is_fault)
-                .map(move |fault| (text.clone(), fault))
+                .filter(is_alike)
+                .map(|fault| (text.clone(), fault))
                 .collect::<Vec<_>>()
         };
-        texts.into_iter().flat_map(faults).collect()
+        texts.into_iter().map(faults).find(|faults| !faults.is_empty()).unwrap_or_default()
     }
 }

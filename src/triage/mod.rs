@@ -6,7 +6,7 @@ mod identity;
 mod inheritance;
 mod readable;
 pub(crate) mod story;
-mod trigger;
+pub(crate) mod trigger;
 mod witness;
 
 use std::collections::BTreeMap;
@@ -58,8 +58,7 @@ impl<'a> Triage<'a> {
     fn take(&mut self, case: &Case, observation: &Observation) -> Vec<String> {
         let mut ids = Vec::new();
         for (id, source, minimal) in self.identify(case, observation) {
-            let inherited = minimal.iter().flat_map(|minimal| self.faults_in_parsing(minimal, observation));
-            let inherited: Vec<(Case, Observation)> = inherited.collect();
+            let inherited = self.faults_in_parsing(minimal.as_ref().unwrap_or(&source), observation);
             if !inherited.is_empty() {
                 ids.extend(inherited.iter().flat_map(|(text, fault)| self.take(text, fault)));
                 continue;

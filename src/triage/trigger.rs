@@ -20,7 +20,7 @@ const STAND_INS: &[u8] = b"-_~!$&'()*+,;=^|{}`\"<> \x01\0";
 ///
 /// Each trigger is named with all that can take its place. A fault that many bytes set off is then
 /// one finding, and one more byte makes it a new one.
-pub(super) fn key(
+pub(crate) fn key(
     standard: Standard,
     witness: &Case,
     relation: Relation,
@@ -116,7 +116,7 @@ fn bytes(case: &Case) -> impl Iterator<Item = u8> {
 
 /// Says whether a candidate has only odd bytes of the kinds that the source has, raw or escaped. A
 /// minimizer that could bring in others would turn a rare fault into a common one.
-pub(super) fn stays_within(source: &Case) -> impl Fn(&Case) -> bool + use<> {
+pub(crate) fn stays_within(source: &Case) -> impl Fn(&Case) -> bool + use<> {
     let decoded = [percent::decode(&source.input), percent::decode(&source.base)].concat();
     let allowed = odd_classes(bytes(source).chain(decoded));
     move |candidate| odd_classes(bytes(candidate)).is_subset(&allowed)

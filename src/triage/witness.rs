@@ -28,7 +28,7 @@ impl Triage<'_> {
         let stays_within = trigger::stays_within(case);
         // A fault of this operation's own must not shrink into one of parsing.
         let is_own = |case: &Case| self.faults_in_parsing(case, observation).is_empty();
-        let stays_own = is_own(case);
+        let stays_own = observation.cause().is_none() && is_own(case);
         let minimal = minimize(case.clone(), |candidate| {
             (observation.cause().is_some() || stays_within(candidate))
                 && self.shows_alone(candidate, observation, search_purpose(observation))

@@ -17,6 +17,7 @@ impl Parser<'_> {
         self.url.path.clone_from(&base.path);
         if ends_path(input) {
             self.url.query.clone_from(&base.query);
+            self.lose_empty_query();
             return self.query_and_fragment(input);
         }
         if drive::starts_with_letter(input.as_bytes()) {
@@ -41,6 +42,10 @@ impl Parser<'_> {
             } else if let Some(root) = drive::root(base.path.as_bytes()) {
                 self.url.path.push_str(&base.path[..root.len()]);
                 self.lose_base_host();
+            } else if base.path.as_bytes().get(1..3).is_some_and(drive::is_normalized_letter)
+                && (self.departs)(Departure::DrivePrefixKept)
+            {
+                self.url.path.extend(["/", base.path[1..].split('/').next().unwrap_or_default()]);
             }
         }
         self.path(input)

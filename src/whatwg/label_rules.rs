@@ -23,6 +23,7 @@ pub(super) fn are_valid(labels: &[Vec<char>], departs: Departs<'_>) -> bool {
         }
         let obeys_bidi_rule = !is_bidi_domain
             || obeys_bidi_rule(directions)
+            || obeys_loosely(directions, departs)
             || !has_right_to_left(directions) && departs(Departure::BidiRulePerLabel);
         obeys_bidi_rule && joiners.all(|at| joiner_fits(label, at, departs))
             || first_joiner.is_some() && departs(Departure::JoinerEndsChecks)
@@ -74,6 +75,19 @@ fn has_right_to_left(label: &[Option<Bidi>]) -> bool {
     label
         .iter()
         .any(|class| matches!(*class, Some(Bidi::RightToLeft | Bidi::ArabicLetter | Bidi::ArabicNumber)))
+}
+
+/// Whether the label would obey the Bidi rule if a departure left one of its ends unchecked.
+fn obeys_loosely(label: &[Option<Bidi>], departs: Departs<'_>) -> bool {
+    let mut relaxed = label.to_vec();
+    if label[0] == Some(Bidi::LeftToRight) {
+        let last = label.iter().rposition(|&class| class != Some(Bidi::NonspacingMark)).unwrap_or_default();
+        relaxed[last] = Some(Bidi::LeftToRight);
+        obeys_bidi_rule(&relaxed) && departs(Departure::LastDirectionUnchecked)
+    } else {
+        relaxed.insert(0, Some(Bidi::RightToLeft));
+        has_right_to_left(label) && obeys_bidi_rule(&relaxed) && departs(Departure::FirstDirectionUnchecked)
+    }
 }
 
 fn obeys_bidi_rule(label: &[Option<Bidi>]) -> bool {

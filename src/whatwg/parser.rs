@@ -74,10 +74,17 @@ impl Parser<'_> {
     }
 
     fn no_scheme(&mut self, input: &str) -> Step {
+        if let Some(base) =
+            self.base.filter(|base| base.has_opaque_path && !input.starts_with('#') && input.contains('#'))
+            && (self.departs)(Departure::OpaqueBaseMerged)
+        {
+            return self.relative(base, input);
+        }
         let base = self.base.filter(|base| !base.has_opaque_path || input.starts_with('#'));
         let base = base.ok_or("missing-scheme-non-relative-URL")?;
         if base.has_opaque_path {
             self.url = Url { fragment: None, ..base.clone() };
+            self.lose_empty_query();
             self.query_and_fragment(input)
         } else if base.is_file() {
             self.file(input)
@@ -106,12 +113,17 @@ impl Parser<'_> {
             self.url.query = None;
             self.path(rest)
         } else if ends_path(input) {
+            self.lose_empty_query();
             self.query_and_fragment(input)
         } else {
             self.url.query = None;
             self.shorten_path();
             self.path(input)
         }
+    }
+
+    pub(super) fn lose_empty_query(&mut self) {
+        self.url.query.take_if(|query| query.is_empty() && (self.departs)(Departure::EmptyBaseQueryLost));
     }
 
     /// The departures that misread a reference's leading slashes. `Some` is an authority.

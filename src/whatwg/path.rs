@@ -20,6 +20,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn path(&mut self, mut input: &str) -> Step {
+        if let Some(rest) = self.overlook_later_dots(input) {
+            return self.query_and_fragment(rest);
+        }
         loop {
             let after_drive = self.split_drive_at_tab(input);
             let (segment, rest) = self.split_segment(after_drive.unwrap_or(input));
@@ -32,7 +35,7 @@ impl Parser<'_> {
             }
             if !is_double_dot && !is_single_dot {
                 self.append_segment(segment);
-            } else if next.is_none() {
+            } else if next.is_none() && !(is_double_dot && self.drops_root()) {
                 self.append_segment("");
             }
             match next {
@@ -51,6 +54,10 @@ impl Parser<'_> {
         let may_keep_bar = is_drive && segment.ends_with('|') && self.after_empty_file_host;
         if is_drive && !(may_keep_bar && (self.departs)(Departure::DriveBarKept)) {
             self.url.path.extend([&segment[..1], ":"]);
+        } else if segment.contains('^') && (self.departs)(Departure::CaretKept) {
+            let pieces: Vec<String> =
+                segment.split('^').map(|piece| percent::encode(piece, &percent::PATH)).collect();
+            self.url.path.push_str(&pieces.join("^"));
         } else {
             percent::encode_into(&mut self.url.path, segment, &percent::PATH);
         }
@@ -58,8 +65,13 @@ impl Parser<'_> {
 
     pub(super) fn shorten_path(&mut self) {
         let path = &mut self.url.path;
-        if !(self.url.scheme == "file" && drive::root(path.as_bytes()) == Some(path.as_bytes())) {
-            path.truncate(path.rfind('/').unwrap_or(0));
+        let starts_like_drive =
+            path.rfind('/') == Some(0) && path.as_bytes().get(1..3).is_some_and(drive::is_normalized_letter);
+        let is_kept = starts_like_drive
+            && (path.len() == 3 || self.url.scheme == "file" && (self.departs)(Departure::DrivePrefixKept));
+        if !(self.url.scheme == "file" && is_kept) {
+            // An opaque path only gets here by a departure, and has no segment to lose without a slash.
+            path.truncate(path.rfind('/').unwrap_or(path.len()));
         }
     }
 
@@ -72,6 +84,24 @@ impl Parser<'_> {
             self.url.path.push_str("%20");
         }
         self.query_and_fragment(rest)
+    }
+
+    fn drops_root(&mut self) -> bool {
+        !self.url.is_special() && self.url.path.is_empty() && (self.departs)(Departure::DotDotDropsRoot)
+    }
+
+    /// Takes the path as it is if its first dot after a slash starts no dot segment, if so departing.
+    fn overlook_later_dots<'i>(&mut self, input: &'i str) -> Option<&'i str> {
+        let (path, rest) = input.split_at(input.find(['?', '#']).unwrap_or(input.len()));
+        let is_dots = |segment: &str| matches!(segment, "." | "..");
+        let mut dotted = path.split('/').filter(|segment| segment.starts_with('.'));
+        let is_plain = || !path.starts_with('.') && !path.contains(['%', '\\']);
+        let first = dotted.next()?;
+        let applies = first != "." && !first.starts_with("..") && dotted.any(is_dots) && is_plain();
+        (applies && (self.departs)(Departure::LaterDotsOverlooked)).then(|| {
+            path.split('/').for_each(|segment| self.append_segment(segment));
+            rest
+        })
     }
 
     fn keeps_drive_segment(&mut self) -> bool {

@@ -23,6 +23,12 @@ pub(crate) fn to_ascii(domain: &[u8]) -> Option<String> {
 
 pub(super) fn to_ascii_departing(domain: &[u8], departs: Departs<'_>) -> Option<String> {
     let domain: Vec<char> = std::str::from_utf8(domain).ok()?.chars().collect();
+    let is_folded = domain.contains(&'\u{1E9E}') && departs(Departure::CapitalSharpSFolded);
+    let domain = if is_folded {
+        String::from_iter(domain).replace('\u{1E9E}', "ss").chars().collect()
+    } else {
+        domain
+    };
     let mapped = map_and_normalize(&domain, departs)?;
     let written: Vec<&[char]> = mapped.split(|&c| c == '.').collect();
     let labels: Vec<Vec<char>> = written.iter().map(|label| decode(label, departs)).collect::<Option<_>>()?;
@@ -56,7 +62,8 @@ fn decode(label: &[char], departs: Departs<'_>) -> Option<Vec<char>> {
     let decoded = is_ascii(encoded).then(|| punycode::decode(&encoded.iter().collect::<String>()))??;
 
     let is_nested = decoded.starts_with(&PREFIX) && !departs(Departure::NestedPunycodeAccepted);
-    (!is_ascii(&decoded) && !is_nested && map_and_normalize(&decoded, departs)? == decoded).then_some(decoded)
+    let is_plain = is_ascii(&decoded) && (decoded.is_empty() || !departs(Departure::AsciiPunycodeAccepted));
+    (!is_plain && !is_nested && map_and_normalize(&decoded, departs)? == decoded).then_some(decoded)
 }
 
 fn map_and_normalize(text: &[char], departs: Departs<'_>) -> Option<Vec<char>> {
@@ -92,13 +99,21 @@ fn departing_normalization(text: &[char], normalized: Vec<char>, departs: Depart
         ['\u{AC00}'..='\u{D7A3}', '\u{11A8}'..='\u{11C2}'] => departs(Departure::HangulNotComposed),
         _ => false,
     };
+    let is_unknown_pair = |pair: &[char], departs: Departs<'_>| match normalize(pair)[..] {
+        [composed] => departs(Departure::CompositionUnknown(composed)),
+        _ => false,
+    };
     if mapped != normalized && looks_ordered && mapped.windows(2).any(goes_unnoticed) {
         mapped
-    } else if unknown.is_empty() {
+    } else if unknown.is_empty() && !mapped.windows(2).any(|pair| is_unknown_pair(pair, departs)) {
         normalized
     } else {
         mapped
-            .chunk_by(|before, after| !unknown.contains(before) && !unknown.contains(after))
+            .chunk_by(|&before, &after| {
+                !unknown.contains(&before)
+                    && !unknown.contains(&after)
+                    && !is_unknown_pair(&[before, after], departs)
+            })
             .flat_map(normalize)
             .collect()
     }

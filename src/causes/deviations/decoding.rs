@@ -7,11 +7,13 @@ use super::{Switches, nesting};
 use crate::causes::Clause::{Rfc, Url};
 use crate::causes::Example::Of;
 use crate::causes::cause::FORM_PARSER;
+use crate::causes::characters::digit;
 use crate::causes::{Cause, Stance};
 use crate::model::{Component, ComponentSet, Op, Reading, Request, list};
 use crate::parsers::plain_decoding::Pair;
 use crate::parsers::{Standard, plain, plain_decoding, references};
-use crate::strict::percent::escape_at;
+use crate::strict::percent::{escape, escape_at};
+use crate::whatwg::percent;
 
 pub(super) static ALL: &[&Cause] = &[
     &QUESTION_MARK_DROPPED,
@@ -23,6 +25,15 @@ pub(super) static ALL: &[&Cause] = &[
     &ESCAPED_NUMBER_WINS,
     &BAD_ESCAPE_KEPT,
     &RAW_BYTE_REFUSED,
+    &EMPTY_FIELD_KEPT,
+    &SEMICOLON_REFUSED,
+    &INVALID_UTF8_REPLACED,
+    &RAW_CHARACTERS_CUT,
+    &PLUS_DECODED_AS_SPACE,
+    &SIGNED_ESCAPE,
+    &UNDECODABLE_REFUSED,
+    &DECODED_AS_TEXT,
+    &FOREIGN_DIGIT_IN_ESCAPE,
 ];
 
 static QUESTION_MARK_DROPPED: Cause = Cause {
@@ -101,18 +112,112 @@ static RAW_BYTE_REFUSED: Cause = Cause {
     stance: Stance::Permitted,
 };
 
+static EMPTY_FIELD_KEPT: Cause = Cause {
+    name: "empty-field-kept",
+    text: "An empty field before an `&` gives a pair with an empty key. The form parser skips it.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "a=1&&b=2")],
+    stance: Stance::Permitted,
+};
+
+static SEMICOLON_REFUSED: Cause = Cause {
+    name: "semicolon-refused",
+    text: "A query with a `;` is refused, because some parsers split there. The form parser takes it as data.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "a=1;b=2")],
+    stance: Stance::Permitted,
+};
+
+static INVALID_UTF8_REPLACED: Cause = Cause {
+    name: "invalid-utf8-replaced",
+    text: "Decoded bytes that are not UTF-8 become U+FFFD, so different inputs give one value.",
+    clauses: &[Rfc(3986, "2.5")],
+    examples: &[Of(Op::Query, "k=%FF")],
+    stance: Stance::Permitted,
+};
+
+static RAW_CHARACTERS_CUT: Cause = Cause {
+    name: "raw-characters-cut",
+    text: "If a key or a value has escapes and one of them is bad or not UTF-8, each raw character in it is cut to its lowest \
+           byte.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "k=%FF\u{142}")],
+    stance: Stance::Bug,
+};
+
+static PLUS_DECODED_AS_SPACE: Cause = Cause {
+    name: "plus-decoded-as-space",
+    text: "A decoder made for forms reads `+` as a space. In a path it is a plus.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Percent, "a+b")],
+    stance: Stance::Permitted,
+};
+
+static SIGNED_ESCAPE: Cause = Cause {
+    name: "signed-escape",
+    text: "A sign is accepted in place of the first digit of an escape, so `%+a` is a newline.",
+    clauses: &[Rfc(3986, "2.1")],
+    examples: &[Of(Op::Percent, "%+a")],
+    stance: Stance::Bug,
+};
+
+static UNDECODABLE_REFUSED: Cause = Cause {
+    name: "undecodable-refused",
+    text: "A decoder that gives text refuses a bad escape, and bytes that are not UTF-8. The URL Standard's gives \
+           bytes, and never fails.",
+    clauses: &[Url("percent-decode", "percent-decode")],
+    examples: &[Of(Op::Percent, "100%"), Of(Op::Percent, "%FF")],
+    stance: Stance::Permitted,
+};
+
+static DECODED_AS_TEXT: Cause = Cause {
+    name: "decoded-as-text",
+    text: "A decoder gives text, with U+FFFD for bytes that are not UTF-8, so different inputs give one value.",
+    clauses: &[Rfc(3986, "2.5")],
+    examples: &[Of(Op::Percent, "%FF")],
+    stance: Stance::Permitted,
+};
+
+static FOREIGN_DIGIT_IN_ESCAPE: Cause = Cause {
+    name: "foreign-digit-in-escape",
+    text: "The digits of other scripts and fullwidth letters are accepted in an escape.",
+    clauses: &[Rfc(3986, "2.1")],
+    examples: &[Of(Op::Percent, "%\u{664}\u{FF21}")],
+    stance: Stance::Bug,
+};
+
 pub(super) fn predict_percent(
     standard: Standard,
     request: &Request<'_>,
     switches: &mut Switches<'_>,
 ) -> Reading {
-    let mut reading = references::of(standard).read(request);
+    let mut input = with_ascii_digits(request.input, switches);
+    for at in 0..input.len() {
+        match input[at..] {
+            [b'%', b'+', digit, ..] | [b'%', b'-', digit @ b'0', ..]
+                if digit.is_ascii_hexdigit() && switches.fire(&SIGNED_ESCAPE) =>
+            {
+                input[at + 1] = b'0'
+            }
+            [b'+', ..] if switches.fire(&PLUS_DECODED_AS_SPACE) => input[at] = b' ',
+            _ => {}
+        }
+    }
+    let decoded = percent::decode(&input);
+    let is_text = std::str::from_utf8(&decoded).is_ok();
+    if !is_text && switches.fire(&DECODED_AS_TEXT) {
+        input = percent::encode(&*String::from_utf8_lossy(&decoded), &percent::COMPONENT).into_bytes();
+    }
+    let mut reading = references::of(standard).read(&Request { input: &input, ..*request });
     // What the decoder refuses only as its policy, a model accepts.
     if reading.invalid.is_empty() || switches.fire(&BAD_ESCAPE_KEPT) {
         reading.set_invalid(ComponentSet::default());
     }
     if plain::stray_bytes(Component::Query, request.input).any(|byte| byte != b'%')
         && switches.fire(&RAW_BYTE_REFUSED)
+        || standard == Standard::Whatwg
+            && (!is_text || crate::strict::percent::decode_bytes(request.input).is_err())
+            && switches.fire(&UNDECODABLE_REFUSED)
     {
         reading.set_invalid(ComponentSet::of(Component::Acceptance));
     }
@@ -131,7 +236,11 @@ pub(super) fn predict_query(
         .filter(|_| switches.fire(&QUESTION_MARK_DROPPED))
         .unwrap_or(request.input);
     let mut pairs = Vec::new();
-    for (key, value) in plain_decoding::fields(query) {
+    for field in query.split_inclusive(|&byte| byte == b'&') {
+        let Some((key, value)) = plain_decoding::fields(field).next() else {
+            pairs.extend(switches.fire(&EMPTY_FIELD_KEPT).then(Pair::default));
+            continue;
+        };
         let key = respelled_key(key, switches).unwrap_or_else(|| decode(standard, key, switches));
         pairs.push((key, decode(standard, value, switches)));
     }
@@ -155,7 +264,31 @@ pub(super) fn predict_query(
     if reference.exposed.contains(Component::Nested) {
         reading = reading.with_nested(nesting::predict(query, switches).as_ref());
     }
+    if query.contains(&b';') && switches.fire(&SEMICOLON_REFUSED) {
+        reading.set_invalid(ComponentSet::of(Component::Acceptance));
+    }
     reading
+}
+
+fn with_ascii_digits(input: &[u8], switches: &mut Switches<'_>) -> Vec<u8> {
+    let Some(text) = std::str::from_utf8(input)
+        .ok()
+        .filter(|text| !text.is_ascii() && switches.is_on(&FOREIGN_DIGIT_IN_ESCAPE))
+    else {
+        return input.to_vec();
+    };
+    let mut characters: Vec<char> = text.chars().collect();
+    for at in 0..characters.len() {
+        let is_in_escape = characters[at.saturating_sub(2)..at].contains(&'%');
+        let ascii = match characters[at] {
+            c @ ('\u{FF21}'..='\u{FF26}' | '\u{FF41}'..='\u{FF46}') => char::from_u32(u32::from(c) - 0xFEE0),
+            c => digit(c).filter(|_| !c.is_ascii()).map(char::from),
+        };
+        characters[at] = ascii
+            .filter(|_| is_in_escape && switches.fire(&FOREIGN_DIGIT_IN_ESCAPE))
+            .unwrap_or(characters[at]);
+    }
+    String::from_iter(characters).into_bytes()
 }
 
 /// The key as a number, if that spells it otherwise.
@@ -176,9 +309,26 @@ fn decode(standard: Standard, raw: &[u8], switches: &mut Switches<'_>) -> Vec<u8
     {
         decoded = swallowing;
     }
-    let is_replaced = standard == Standard::Whatwg
-        && std::str::from_utf8(&decoded).is_err()
-        && !switches.fire(&INVALID_UTF8_KEPT);
+    let has_escape = || {
+        let without_pluses: Vec<u8> = raw.iter().copied().filter(|&byte| byte != b'+').collect();
+        (0..raw.len()).any(|at| escape_at(&without_pluses, at).is_some())
+    };
+    let is_flawed =
+        || std::str::from_utf8(&decoded).is_err() || crate::strict::percent::decode_bytes(raw).is_err();
+    if let Ok(text) = std::str::from_utf8(raw)
+        && !text.is_ascii()
+        && has_escape()
+        && is_flawed()
+        && switches.fire(&RAW_CHARACTERS_CUT)
+    {
+        let cut = |unit: u16| if unit < 0x80 { vec![unit as u8] } else { escape(unit as u8).into() };
+        decoded = plain_decoding::decode_form(&text.encode_utf16().flat_map(cut).collect::<Vec<u8>>());
+    }
+    let is_replaced = std::str::from_utf8(&decoded).is_err()
+        && match standard {
+            Standard::Whatwg => !switches.fire(&INVALID_UTF8_KEPT),
+            _ => switches.fire(&INVALID_UTF8_REPLACED),
+        };
     if is_replaced { String::from_utf8_lossy(&decoded).into_owned().into_bytes() } else { decoded }
 }
 

@@ -21,7 +21,7 @@ pub(super) use lenient::without_dot_segments_or_root;
 pub(crate) use rfc_leniency::ACCEPTS_INVALID;
 pub(crate) use switches::{Mask, Switches};
 
-use super::Cause;
+use super::{Cause, Example};
 use crate::model::{Op, Reading, Request};
 use crate::parsers::Standard;
 
@@ -39,14 +39,29 @@ static OF_RFCS: &[&[&Cause]] = &[
 static OF_ANY: &[&[&Cause]] = &[decoding::ALL, nesting::ALL];
 
 pub(super) fn all() -> impl Iterator<Item = &'static Cause> {
-    [OF_WHATWG, OF_RFCS, lenient::ALL, OF_ANY].into_iter().flatten().copied().flatten().copied().chain([&ACCEPTS_INVALID])
+    [OF_WHATWG, OF_RFCS, lenient::ALL, OF_ANY]
+        .into_iter()
+        .flatten()
+        .copied()
+        .flatten()
+        .copied()
+        .chain([&ACCEPTS_INVALID])
+}
+
+pub(super) fn of_lenient_parsing() -> impl Iterator<Item = &'static Cause> {
+    lenient::ALL
+        .iter()
+        .copied()
+        .flatten()
+        .copied()
+        .filter(|cause| matches!(cause.examples[0], Example::Parse(_) | Example::Repeated(..)))
 }
 
 /// The switches of this standard's model.
 pub(crate) fn of(standard: Standard) -> impl Iterator<Item = &'static Cause> {
     let own = if standard == Standard::Whatwg { OF_WHATWG } else { OF_RFCS };
     let lenient = if standard == Standard::Rfc3986 { lenient::ALL } else { &[] };
-    lenient.iter().chain(own).chain(OF_ANY).copied().flatten().copied()
+    own.iter().chain(lenient).chain(OF_ANY).copied().flatten().copied()
 }
 
 /// What a parser of this standard would read, if it had just the deviations that are switched on.

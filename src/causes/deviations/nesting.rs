@@ -12,9 +12,19 @@ use crate::causes::cause::FORM_PARSER;
 use crate::causes::{Cause, Stance};
 use crate::model::Op;
 use crate::parsers::plain_decoding::decode_form;
+use crate::strict::charset::Charset;
 use crate::strict::split;
+use crate::whatwg::percent;
 
-pub(super) static ALL: &[&Cause] = &[&ESCAPED_KEY_IS_TEXT, &BARE_KEY_IS_NULL];
+pub(super) static ALL: &[&Cause] = &[
+    &ESCAPED_KEY_IS_TEXT,
+    &BARE_KEY_IS_NULL,
+    &KEY_MADE_A_VARIABLE,
+    &BLANK_INDEX_APPENDS,
+    &UNORDERED_LIST_IS_MAP,
+    &BRACKET_EQUALS_SPLITS,
+    &OBJECT_NAMES_DROPPED,
+];
 
 static ESCAPED_KEY_IS_TEXT: Cause = Cause {
     name: "escaped-key-is-text",
@@ -33,6 +43,48 @@ static BARE_KEY_IS_NULL: Cause = Cause {
     stance: Stance::Permitted,
 };
 
+static KEY_MADE_A_VARIABLE: Cause = Cause {
+    name: "key-made-a-variable",
+    text: "A key is made fit for a variable's name: it ends at NUL and loses leading spaces, and its dots and \
+           spaces become `_`. So `a.b` sets `a_b`.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "+a.b+c%00d=1")],
+    stance: Stance::Permitted,
+};
+
+static BLANK_INDEX_APPENDS: Cause = Cause {
+    name: "blank-index-appends",
+    text: "One space or control character between brackets counts as nothing, and so makes a list.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "a[+]=1")],
+    stance: Stance::Permitted,
+};
+
+static UNORDERED_LIST_IS_MAP: Cause = Cause {
+    name: "unordered-list-is-map",
+    text: "Indices that do not come in order make a map, not a list.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "a[1]=x&a[0]=y")],
+    stance: Stance::Permitted,
+};
+
+static BRACKET_EQUALS_SPLITS: Cause = Cause {
+    name: "bracket-equals-splits",
+    text: "A field is split at its first `]=`, even if an `=` comes before that. So a value can become part of \
+           its key.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "a=[0]=1")],
+    stance: Stance::Bug,
+};
+
+static OBJECT_NAMES_DROPPED: Cause = Cause {
+    name: "object-names-dropped",
+    text: "A key that names a property of every JavaScript object is dropped.",
+    clauses: &[FORM_PARSER],
+    examples: &[Of(Op::Query, "a=1&toString=2")],
+    stance: Stance::Permitted,
+};
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
     Index(u32),
@@ -43,6 +95,7 @@ enum Key {
 struct Node {
     values: Vec<Value>,
     is_list: bool,
+    is_map: bool,
     children: BTreeMap<Key, Node>,
 }
 
@@ -51,7 +104,8 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
     let text = |raw: &[u8]| String::from_utf8_lossy(&decode_form(raw)).into_owned();
     let mut root = Node::default();
     for field in query.split(|&byte| byte == b'&').filter(|field| !field.is_empty()) {
-        let (raw_key, value) = split::cut(field, memchr::memchr(b'=', field));
+        let (raw_key, value) = halves(field, switches);
+        let Some(raw_key) = &renamed(raw_key, switches) else { continue };
         let (raw_steps, decoded) = (steps(raw_key), decode_form(raw_key));
         let is_number = |step: &[u8]| !step.is_empty() && step.iter().all(u8::is_ascii_digit);
         let looks_alike = steps(&decoded)
@@ -76,26 +130,84 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
             match index {
                 _ if is_taken => return None,
                 _ if step.is_empty() => node.is_list = true,
-                index => node = node.children.entry(index.map_or(Key::Name(name), Key::Index)).or_default(),
+                index => {
+                    let is_early = index.is_some_and(|index| index as usize > node.children.len());
+                    node.is_map |= is_early && switches.fire(&UNORDERED_LIST_IS_MAP);
+                    node = node.children.entry(index.map_or(Key::Name(name), Key::Index)).or_default();
+                }
             }
         }
         if !node.children.is_empty() {
             node = node.children.entry(Key::Name(String::new())).or_default();
         }
         let is_null = value.is_none() && switches.fire(&BARE_KEY_IS_NULL);
+        // Only keys that were made the same can repeat here.
+        if !node.is_list && switches.is_on(&KEY_MADE_A_VARIABLE) {
+            node.values.clear();
+        }
         node.values.push(if is_null { Value::Null } else { text(value.unwrap_or_default()).into() });
     }
     as_map(root.children)
 }
 
+fn halves<'a>(field: &'a [u8], switches: &mut Switches<'_>) -> (&'a [u8], Option<&'a [u8]>) {
+    let first = memchr::memchr(b'=', field);
+    let follows_bracket =
+        |&at: &usize| field[..at].ends_with(b"]") || field[..at].to_ascii_uppercase().ends_with(b"%5D");
+    let late = switches
+        .is_on(&BRACKET_EQUALS_SPLITS)
+        .then(|| memchr::memchr_iter(b'=', field).find(follows_bracket))
+        .flatten();
+    split::cut(field, late.filter(|_| late != first && switches.fire(&BRACKET_EQUALS_SPLITS)).or(first))
+}
+
+/// The raw key that the parser takes this one for. `None` if it drops the pair.
+fn renamed(raw: &[u8], switches: &mut Switches<'_>) -> Option<Vec<u8>> {
+    const OF_OBJECTS: [&str; 6] =
+        ["toString", "toLocaleString", "valueOf", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"];
+    let decoded = decode_form(raw);
+    let is_of_objects = |step: &&[u8]| OF_OBJECTS.iter().any(|name| name.as_bytes() == *step);
+    if steps(&decoded).iter().any(is_of_objects) && switches.fire(&OBJECT_NAMES_DROPPED) {
+        return None;
+    }
+    let mut key = decoded.clone();
+    let name = key.split(|&byte| byte == 0).next().unwrap_or_default();
+    let name = &name[name.iter().take_while(|&&byte| byte == b' ').count()..];
+    let (name, rest) = name.split_at(memchr::memchr(b'[', name).unwrap_or(name.len()));
+    // A bracket that the cut has left open is part of the name.
+    let (name, rest) =
+        if rest.contains(&b']') { (name.to_vec(), rest) } else { ([name, rest].concat(), &b""[..]) };
+    let variable = [
+        &name
+            .iter()
+            .map(|&byte| if matches!(byte, b' ' | b'.' | b'[') { b'_' } else { byte })
+            .collect::<Vec<u8>>(),
+        rest,
+    ]
+    .concat();
+    if variable != key && switches.fire(&KEY_MADE_A_VARIABLE) {
+        key = Some(variable).filter(|_| !name.is_empty())?;
+    }
+    while let Some(at) = key.windows(3).position(|three| matches!(three, [b'[', b' ' | b'\t'..=b'\r', b']']))
+        && switches.fire(&BLANK_INDEX_APPENDS)
+    {
+        key.remove(at + 1);
+    }
+    static NOT_RAW: Charset = percent::C0_CONTROL.with(b"%+");
+    Some(if key == decoded { raw.to_vec() } else { percent::encode(key, &NOT_RAW).into_bytes() })
+}
+
 /// The name, and what stands in each pair of brackets.
 fn steps(key: &[u8]) -> Vec<&[u8]> {
-    key.split(|&byte| byte == b'[').map(|step| step.strip_suffix(b"]").unwrap_or(step)).collect()
+    key.split(|&byte| byte == b'[')
+        .enumerate()
+        .map(|(depth, step)| step.strip_suffix(b"]").filter(|_| depth > 0).unwrap_or(step))
+        .collect()
 }
 
 fn as_value(mut node: Node) -> Option<Value> {
     match node.values.len() {
-        0 if node.children.keys().all(|key| matches!(key, Key::Index(_))) => {
+        0 if !node.is_map && node.children.keys().all(|key| matches!(key, Key::Index(_))) => {
             let item = |(place, (key, node))| as_value(node).filter(|_| key == Key::Index(place));
             (0..).zip(node.children).map(item).collect()
         }

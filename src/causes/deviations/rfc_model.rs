@@ -63,7 +63,7 @@ pub(super) fn predict(standard: Standard, request: &Request<'_>, switches: &mut 
     }
     let mut reading = match request.base() {
         None => reference,
-        Some(base) => resolve(&parse(standard, base, Role::Base, switches), &reference, switches),
+        Some(base) => resolve(&parse(standard, base, Role::Base, switches), &reference, request, switches),
     };
     if reading.crash.is_none() {
         lenient::adjust(&mut reading, switches);
@@ -71,9 +71,21 @@ pub(super) fn predict(standard: Standard, request: &Request<'_>, switches: &mut 
     reading
 }
 
-fn resolve(base: &Reading, reference: &Reading, switches: &mut Switches<'_>) -> Reading {
+fn resolve(
+    base: &Reading,
+    reference: &Reading,
+    request: &Request<'_>,
+    switches: &mut Switches<'_>,
+) -> Reading {
     crashes::on_uri(base, switches).unwrap_or_else(|| {
-        let mut target = lenient::resolve(&base.parts(), &reference.parts(), switches, rfc_resolution::resolve);
+        let mut target =
+            lenient::resolve(&base.parts(), &reference.parts(), switches, rfc_resolution::resolve);
+        let text = lenient::joined(&base.parts(), &reference.parts(), request, switches);
+        if let Some(text) = text.or_else(|| lenient::text_to_read_again(&target.parts(), request, switches)) {
+            target = parse(Standard::Rfc3986, &text, Role::Target, switches);
+        } else if lenient::refuses(b"", &target.parts(), Role::Target, switches) {
+            target.invalid.insert(Component::Acceptance);
+        }
         let mut invalid = target.invalid.or(base.invalid).or(reference.invalid);
         if base.value(Component::Scheme).is_none() {
             invalid.insert(Component::Scheme);
@@ -99,12 +111,20 @@ fn decode_target(standard: Standard, request: &Request<'_>, switches: &mut Switc
 fn parse(standard: Standard, input: &[u8], role: Role, switches: &mut Switches<'_>) -> Reading {
     match standard {
         Standard::RequestTarget => check(true, input, split::request_target(input), role, switches),
-        _ => lenient::split(input, role, switches, |text, parts, switches| check(false, text, parts, role, switches)),
+        _ => lenient::split(input, role, switches, |text, parts, switches| {
+            check(false, text, parts, role, switches)
+        }),
     }
 }
 
 /// What becomes of a text once it is split.
-fn check<'a>(is_target: bool, input: &'a [u8], mut parts: Parts<'a>, role: Role, switches: &mut Switches<'_>) -> Reading {
+fn check<'a>(
+    is_target: bool,
+    input: &'a [u8],
+    mut parts: Parts<'a>,
+    role: Role,
+    switches: &mut Switches<'_>,
+) -> Reading {
     let mut authority_start = parts.scheme.map_or(if is_target { 0 } else { 2 }, |scheme| scheme.len() + 3);
     if let Some(scheme) =
         malformed_scheme(input).filter(|_| parts.scheme.is_none() && switches.fire(&SCHEME_UNCHECKED))
@@ -129,7 +149,8 @@ fn check<'a>(is_target: bool, input: &'a [u8], mut parts: Parts<'a>, role: Role,
     let mut reading = Reading::from_parts(&parts, invalid);
     rfc_fields::respell(&mut reading, parts.host.is_some() && authority_start > 0, switches);
     if reading.is_accepted()
-        && (rfc_refusals::refuses(&parts, input.len(), switches) || lenient::refuses(input, &parts, role, switches))
+        && (rfc_refusals::refuses(&parts, input.len(), switches)
+            || lenient::refuses(input, &parts, role, switches))
     {
         reading.set_invalid(ComponentSet::of(Component::Acceptance));
     }

@@ -60,7 +60,7 @@ static BASE_DOTS_REMOVED: Cause = Cause {
     stance: Stance::Intended(&[FLUENT_URI]),
 };
 
-static ESCAPED_DOTS_REMOVED: Cause = Cause {
+pub(super) static ESCAPED_DOTS_REMOVED: Cause = Cause {
     name: "escaped-dots-removed",
     text: "`%2e` counts as a dot when dot segments are removed. Resolution removes only the literal `.` and `..`.",
     clauses: &[Rfc(3986, "5.2.4")],
@@ -133,7 +133,11 @@ fn target_path(base: &Parts<'_>, reference: &Parts<'_>, switches: &mut Switches<
     without_dot_segments(&path)
 }
 
-fn merged<'a>(base: &Parts<'a>, reference: &Parts<'a>, switches: &mut Switches<'_>) -> Option<Cow<'a, [u8]>> {
+pub(super) fn merged<'a>(
+    base: &Parts<'a>,
+    reference: &Parts<'a>,
+    switches: &mut Switches<'_>,
+) -> Option<Cow<'a, [u8]>> {
     let path = merged_path(base, reference)?;
     if matches!(path, Cow::Borrowed(_)) {
         return Some(path);

@@ -1,11 +1,8 @@
 //! Deviations in how a domain is mapped and checked (UTS #46).
 
-use std::sync::LazyLock;
-
-use regex_syntax::hir::{Class, ClassUnicode, HirKind};
-
 use crate::causes::Clause::{Rfc, Url, Uts46};
 use crate::causes::Example::{Parse, Repeated};
+use crate::causes::characters::{Unicode, is_newer_than};
 use crate::causes::{Cause, Stance};
 use crate::model::Op;
 use crate::whatwg::Departure;
@@ -24,18 +21,26 @@ pub(super) static ALL: &[&Cause] = &[
     &JOINER_CONTEXT_LOOSE,
     &BIDI_RULE_PER_LABEL,
     &JOINER_ENDS_CHECKS,
+    &NEW_PAIRS_NOT_COMPOSED,
+    &OLD_MAPPING_TABLE,
+    &ASCII_PUNYCODE_ACCEPTED,
+    &LAST_DIRECTION_UNCHECKED,
+    &FIRST_DIRECTION_UNCHECKED,
 ];
 
 /// The cause of a departure, if it is one of these and covers the character.
 pub(super) fn cause_of(departure: Departure) -> Option<&'static Cause> {
-    static UNICODE_13: LazyLock<ClassUnicode> = LazyLock::new(|| assigned_by("13.0"));
-    static UNICODE_15: LazyLock<ClassUnicode> = LazyLock::new(|| assigned_by("15.1"));
-    static UNICODE_16: LazyLock<ClassUnicode> = LazyLock::new(|| assigned_by("16.0"));
     Some(match departure {
         Departure::AsciiPunycodeChecked => &ASCII_PUNYCODE_CHECKED,
         Departure::BidiRulePerLabel => &BIDI_RULE_PER_LABEL,
-        Departure::CharacterUnknown(c) if lacks(&UNICODE_16, c) => &NEW_CHARACTERS_REFUSED,
-        Departure::CombiningClassUnknown(c) if lacks(&UNICODE_15, c) => &NEW_MARKS_NOT_REORDERED,
+        Departure::CharacterUnknown(c) if is_newer_than(Unicode::V16, c) => &NEW_CHARACTERS_REFUSED,
+        Departure::CharacterUnknown(c) if was_disallowed(c) => &OLD_MAPPING_TABLE,
+        Departure::CapitalSharpSFolded => &OLD_MAPPING_TABLE,
+        Departure::CompositionUnknown(c) if is_newer_than(Unicode::V15_1, c) => &NEW_PAIRS_NOT_COMPOSED,
+        Departure::AsciiPunycodeAccepted => &ASCII_PUNYCODE_ACCEPTED,
+        Departure::LastDirectionUnchecked => &LAST_DIRECTION_UNCHECKED,
+        Departure::FirstDirectionUnchecked => &FIRST_DIRECTION_UNCHECKED,
+        Departure::CombiningClassUnknown(c) if is_newer_than(Unicode::V15_1, c) => &NEW_MARKS_NOT_REORDERED,
         Departure::JoinerContextLoose => &JOINER_CONTEXT_LOOSE,
         Departure::JoinerEndsChecks => &JOINER_ENDS_CHECKS,
         Departure::JoiningTypeUnknown(
@@ -51,7 +56,7 @@ pub(super) fn cause_of(departure: Departure) -> Option<&'static Cause> {
         Departure::HangulNotComposed => &HANGUL_NOT_COMPOSED,
         Departure::NestedPunycodeAccepted => &NESTED_PUNYCODE_ACCEPTED,
         Departure::PrecomposedNotReordered => &PRECOMPOSED_NOT_REORDERED,
-        Departure::PropertiesUnknown(c) if lacks(&UNICODE_13, c) => &STALE_PROPERTIES,
+        Departure::PropertiesUnknown(c) if is_newer_than(Unicode::V13, c) => &STALE_PROPERTIES,
         Departure::StillNonspacing('\u{1734}' | '\u{1B3A}' | '\u{1B3C}' | '\u{1B42}' | '\u{1171E}') => {
             &STALE_PROPERTIES
         }
@@ -59,17 +64,63 @@ pub(super) fn cause_of(departure: Departure) -> Option<&'static Cause> {
     })
 }
 
-fn assigned_by(version: &str) -> ClassUnicode {
-    match regex_syntax::parse(&format!(r"\p{{Age={version}}}")).map(regex_syntax::hir::Hir::into_kind) {
-        Ok(HirKind::Class(Class::Unicode(characters))) => characters,
-        _ => unreachable!("regex-syntax knows Unicode {version}"),
-    }
+/// The characters that the mapping table of Unicode 15.0 refuses, and later ones map, drop or allow.
+fn was_disallowed(c: char) -> bool {
+    is_newer_than(Unicode::V15_0, c)
+        || matches!(
+            c,
+            '\u{4C0}' | '\u{10A0}'
+                ..='\u{10C5}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}' | '\u{1806}' | '\u{180E}'
+        )
+        || matches!(c, '\u{2061}'..='\u{2063}' | '\u{206A}'..='\u{206F}' | '\u{2132}' | '\u{2183}' | '\u{3164}' | '\u{FFA0}')
+        || matches!(
+            c,
+            '\u{1D173}'..='\u{1D17A}' | '\u{2F868}' | '\u{2F874}' | '\u{2F91F}' | '\u{2F95F}' | '\u{2F9BF}'
+        )
 }
 
-fn lacks(characters: &ClassUnicode, c: char) -> bool {
-    let ranges = characters.ranges();
-    ranges.get(ranges.partition_point(|range| range.end() < c)).is_none_or(|range| c < range.start())
-}
+static NEW_PAIRS_NOT_COMPOSED: Cause = Cause {
+    name: "new-pairs-not-composed",
+    text: "Two characters that compose to one that came after Unicode 15.1 are left apart, so the domain gets \
+           another Punycode name.",
+    clauses: &[Uts46("ProcessingStepNormalize")],
+    examples: &[Parse("http://\u{105D2}\u{307}.example/")],
+    stance: Stance::Bug,
+};
+
+static OLD_MAPPING_TABLE: Cause = Cause {
+    name: "old-mapping-table",
+    text: "The mapping table is that of Unicode 15.0, which refuses some characters that are now allowed, and \
+           makes `ss` of the capital sharp s. The standard names no version of Unicode.",
+    clauses: &[Uts46("IDNA_Mapping_Table")],
+    examples: &[Parse("http://\u{4C0}.example/")],
+    stance: Stance::Permitted,
+};
+
+static ASCII_PUNYCODE_ACCEPTED: Cause = Cause {
+    name: "ascii-punycode-accepted",
+    text: "A Punycode label that decodes to nothing but ASCII is accepted. It should be refused.",
+    clauses: &[Uts46("ProcessingStepPunycode")],
+    examples: &[Parse("http://\u{E9}.xn--a-/")],
+    stance: Stance::Bug,
+};
+
+static LAST_DIRECTION_UNCHECKED: Cause = Cause {
+    name: "last-direction-unchecked",
+    text: "The Bidi rule overlooks the last character of a label that starts left to right, so a right-to-left \
+           letter can end it.",
+    clauses: &[Rfc(5893, "2")],
+    examples: &[Parse("http://a\u{5D0}.example/")],
+    stance: Stance::Bug,
+};
+
+static FIRST_DIRECTION_UNCHECKED: Cause = Cause {
+    name: "first-direction-unchecked",
+    text: "A label that starts with no letter counts as right to left. The Bidi rule refuses it.",
+    clauses: &[Rfc(5893, "2")],
+    examples: &[Parse("http://1\u{5D0}.example/")],
+    stance: Stance::Bug,
+};
 
 static ASCII_PUNYCODE_CHECKED: Cause = Cause {
     name: "ascii-punycode-checked",
@@ -147,7 +198,7 @@ static STALE_PROPERTIES: Cause = Cause {
     text: "Labels are checked with the character properties of Unicode 13 or earlier, although newer characters are \
            accepted. A new mark may start a label, and a new right-to-left letter escapes the Bidi rule or fails it.",
     clauses: &[Uts46("Validity_Criteria")],
-    examples: &[Parse("http://a\u{870}.example/"), Parse("http://\u{897}a.example/")],
+    examples: &[Parse("http://a\u{870}.example/"), Parse("http://\u{898}a.example/")],
     stance: Stance::Bug,
 };
 

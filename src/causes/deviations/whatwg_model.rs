@@ -19,6 +19,12 @@ pub(super) static ALL: &[&Cause] = &[
     &FILE_SLASHES_COLLAPSED,
     &BASE_HOST_LOST_TO_DRIVE,
     &OPAQUE_SPACE_KEPT,
+    &CARET_KEPT,
+    &DOTDOT_DROPS_ROOT,
+    &DRIVE_PREFIX_KEPT,
+    &EMPTY_BASE_QUERY_LOST,
+    &LATER_DOTS_OVERLOOKED,
+    &OPAQUE_BASE_MERGED,
 ];
 
 pub(super) fn predict(request: &Request<'_>, switches: &mut Switches<'_>) -> Reading {
@@ -29,6 +35,12 @@ fn cause_of(departure: Departure) -> Option<&'static Cause> {
     Some(match departure {
         Departure::BackslashStartsReference => &BACKSLASH_STARTS_REFERENCE,
         Departure::BaseHostLostToDrive => &BASE_HOST_LOST_TO_DRIVE,
+        Departure::CaretKept => &CARET_KEPT,
+        Departure::DotDotDropsRoot => &DOTDOT_DROPS_ROOT,
+        Departure::DrivePrefixKept => &DRIVE_PREFIX_KEPT,
+        Departure::EmptyBaseQueryLost => &EMPTY_BASE_QUERY_LOST,
+        Departure::LaterDotsOverlooked => &LATER_DOTS_OVERLOOKED,
+        Departure::OpaqueBaseMerged => &OPAQUE_BASE_MERGED,
         Departure::DriveBarKept => &DRIVE_BAR_KEPT,
         Departure::DriveGluedToReference => &DRIVE_GLUED_TO_REFERENCE,
         Departure::DriveSegmentKept => &DRIVE_SEGMENT_KEPT,
@@ -124,5 +136,54 @@ static OPAQUE_SPACE_KEPT: Cause = Cause {
     text: "A space at the end of an opaque path, before `?` or `#`, stays raw. It should become `%20`.",
     clauses: &[Url("opaque path state", "cannot-be-a-base-url-path-state")],
     examples: &[Parse("x:p ?q")],
+    stance: Stance::Bug,
+};
+
+static CARET_KEPT: Cause = Cause {
+    name: "caret-kept",
+    text: "A `^` stays raw in a path, as earlier drafts of the standard had it. It should become `%5E`.",
+    clauses: &[Url("path percent-encode set", "path-percent-encode-set")],
+    examples: &[Parse("http://a.example/^")],
+    stance: Stance::Bug,
+};
+
+static DOTDOT_DROPS_ROOT: Cause = Cause {
+    name: "dotdot-drops-root",
+    text: "If the scheme is not special, a `..` that empties the path leaves no `/` behind.",
+    clauses: &[Url("path state", "path-state")],
+    examples: &[Parse("x://a.example/..")],
+    stance: Stance::Bug,
+};
+
+static DRIVE_PREFIX_KEPT: Cause = Cause {
+    name: "drive-prefix-kept",
+    text: "The first segment of a file path cannot be removed if it merely starts like a drive letter.",
+    clauses: &[Url("shorten a URL's path", "shorten-a-urls-path")],
+    examples: &[Parse("file:///c:p/..")],
+    stance: Stance::Bug,
+};
+
+static EMPTY_BASE_QUERY_LOST: Cause = Cause {
+    name: "empty-base-query-lost",
+    text: "An empty query of the base is not inherited. It should be, like any other.",
+    clauses: &[Url("relative state", "relative-state")],
+    examples: &[Resolve("", "http://a.example/?")],
+    stance: Stance::Bug,
+};
+
+static LATER_DOTS_OVERLOOKED: Cause = Cause {
+    name: "later-dots-overlooked",
+    text: "If the first segment that starts with a dot is a name, later dot segments stay in the path.",
+    clauses: &[Url("path state", "path-state")],
+    examples: &[Parse("http://a.example/p/.q/../r")],
+    stance: Stance::Bug,
+};
+
+static OPAQUE_BASE_MERGED: Cause = Cause {
+    name: "opaque-base-merged",
+    text: "Against a base with an opaque path, a reference is resolved if it has a `#` anywhere. It must start \
+           with one.",
+    clauses: &[Url("no scheme state", "no-scheme-state")],
+    examples: &[Resolve("//b.example/p#", "about:blank")],
     stance: Stance::Bug,
 };

@@ -153,7 +153,7 @@ fn align(component: Component, value: &[u8], goal: &[u8]) -> Option<Vec<(usize, 
         if let Some((choice, step @ (taken, given, _))) =
             options.find_map(|(choice, step)| Some((choice, step?)))
         {
-            if value[from] == b'%' {
+            if value[from] == b'%' && options.any(|(_, step)| step.is_some()) {
                 choices.push((path.len(), choice));
             }
             path.push((from, to, step));
@@ -176,7 +176,9 @@ fn moves(component: Component, value: &[u8], goal: &[u8]) -> [Option<Move>; 3] {
             _ if raw == given => Some(None),
             _ if folds(raw, given) => Some(Some(&HOST_CASE_FOLDED)),
             (0..0x20 | 0x7F, b'_') => Some(Some(&CONTROL_REPLACED)),
-            (b' ', b'+') if component == Component::Query => Some(Some(&SPACE_AS_PLUS)),
+            (b' ', b'+') if matches!(component, Component::Query | Component::Fragment) => {
+                Some(Some(&SPACE_AS_PLUS))
+            }
             _ => None,
         };
         let escaped = match raw {

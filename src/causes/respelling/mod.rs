@@ -5,6 +5,7 @@
 //! to the other: first [`steps`] that rewrite the field whole, then [`edits`] that account for each byte.
 
 mod edits;
+mod hosts;
 mod steps;
 
 use super::{Cause, Change};
@@ -35,6 +36,12 @@ pub(crate) fn explain(component: Component, from: &Reading, to: &Reading) -> Opt
         Change { cause, component, severity }
     };
     Some(rewrites.into_iter().map(change).collect())
+}
+
+/// Whether the one text is the other with some bytes escaped, and nothing else changed.
+pub(super) fn is_escaped_form(plain: &[u8], escaped: &[u8]) -> bool {
+    let is_escaping = |rewrite: &Rewrite| rewrite.after.as_ref().map(Vec::len) > Some(plain.len());
+    edits::between(Component::Host, plain, escaped).is_some_and(|rewrites| rewrites.iter().all(is_escaping))
 }
 
 /// Takes exactly `count` of the steps, in their order.

@@ -1,11 +1,10 @@
 //! Causes that rewrite a field whole.
 
-use icu_properties::CodePointMapData;
-use icu_properties::props::GeneralCategory;
-
 use super::Value;
+use super::hosts::{self, Mapping};
 use crate::causes::Clause::{Rfc, Uts46};
 use crate::causes::Example::Parse;
+use crate::causes::characters::digit;
 use crate::causes::deviations::rfc_fields::{
     self, EMPTY_PATH_NORMALIZED, IPV6_NORMALIZED, PORT_NORMALIZED, SCHEME_NORMALIZED,
 };
@@ -16,9 +15,10 @@ use crate::effect;
 use crate::model::{Component, Reading};
 use crate::strict::charset::DIGIT;
 use crate::strict::resolve::without_dot_segments;
-use crate::whatwg::{ipv4, percent, uts46};
+use crate::whatwg::{ipv4, percent};
 
-pub(super) static ALL: &[&Cause] = &[&EMPTY_AS_ABSENT,
+pub(super) static ALL: &[&Cause] = &[
+    &EMPTY_AS_ABSENT,
     &ABSENT_AS_EMPTY,
     &BRACKETS_DROPPED,
     &UNICODE_HOST_LOWERCASED,
@@ -28,7 +28,15 @@ pub(super) static ALL: &[&Cause] = &[&EMPTY_AS_ABSENT,
     &DEFAULT_PORT_FILLED_IN,
     &PORT_ZERO_DROPPED,
     &DOTS_REMOVED_EARLY,
-    &ESCAPED_DOTS_REMOVED_EARLY, &PORT_CUT_AT_JUNK, &PORT_JUNK_SKIPPED, &ROOT_SLASH_ADDED, &EARLY_DOTDOT_EATS_SEGMENT, ];
+    &ESCAPED_DOTS_REMOVED_EARLY,
+    &PORT_CUT_AT_JUNK,
+    &PORT_JUNK_SKIPPED,
+    &ROOT_SLASH_ADDED,
+    &EARLY_DOTDOT_EATS_SEGMENT,
+    &HOST_CUT_AT_NUL,
+    &HOST_BY_IDNA_2003,
+    &HOST_NOT_NORMALIZED,
+];
 
 static EMPTY_AS_ABSENT: Cause = Cause {
     name: "empty-as-absent",
@@ -152,6 +160,30 @@ static EARLY_DOTDOT_EATS_SEGMENT: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static HOST_CUT_AT_NUL: Cause = Cause {
+    name: "host-cut-at-nul",
+    text: "A host is accepted with a NUL in it, and ends there.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Parse("http://a.example\0b.example/")],
+    stance: Stance::Bug,
+};
+
+static HOST_BY_IDNA_2003: Cause = Cause {
+    name: "host-by-idna-2003",
+    text: "A host is mapped by the IDNA of 2003, which turns a sharp s into `ss` and drops joiners. That is \
+           another name than today's IDNA gives.",
+    clauses: &[Rfc(3490, "4.1"), Uts46("Deviations")],
+    examples: &[Parse("http://fa\u{DF}_.example/")],
+    stance: Stance::Bug,
+};
+
+static HOST_NOT_NORMALIZED: Cause = Cause {
+    name: "host-not-normalized",
+    text: "A host is put into Punycode before it is fully mapped and normalized, so it gets another name.",
+    clauses: &[Uts46("ProcessingStepNormalize")],
+    examples: &[Parse("http://\u{AC00}\u{11A8}.example/")],
+    stance: Stance::Bug,
+};
 
 pub(super) struct Field<'a> {
     pub component: Component,
@@ -169,13 +201,23 @@ static PRESENCE: [Step; 2] = [
 ];
 static OF_SCHEME: [Step; 1] = [(&SCHEME_NORMALIZED, |_, scheme| Some(Some(scheme?.to_ascii_lowercase())))];
 static OF_USERINFO: [Step; 2] = [(&EMPTY_AS_ABSENT, without_empty_password), PRESENCE[0]];
-static OF_HOST: [Step; 7] = [
-    (&IPV6_NORMALIZED, |_, host| Some(Some(rfc_fields::recommended_ipv6(host?)?.into()))),
+static OF_HOST: [Step; 11] = [
+    (&IPV6_NORMALIZED, hosts::same_ipv6),
     (&BRACKETS_DROPPED, |_, host| {
-        Some(Some(host?.strip_prefix(b"[")?.strip_suffix(b"]").filter(|name| !name.contains(&b':'))?.into()))
+        let name = host?.strip_prefix(b"[").filter(|name| !name.contains(&b':'))?;
+        Some(Some(name.strip_suffix(b"]").unwrap_or(name).into()))
     }),
-    (&UNICODE_HOST_LOWERCASED, |_, host| Some(Some(unicode(host?)?.to_lowercase().into()))),
-    (&HOST_IN_PUNYCODE, |_, host| Some(Some(uts46::to_ascii(unicode(host?)?.as_bytes())?.into()))),
+    (&HOST_CUT_AT_NUL, |_, host| Some(Some(host?.split(|&byte| byte == 0).next()?.into()))),
+    (&UNICODE_HOST_LOWERCASED, |_, host| Some(Some(hosts::unicode(host?)?.to_lowercase().into()))),
+    (&UNICODE_HOST_LOWERCASED, |_, host| {
+        let (name, zone) = hosts::unicode(host?)?.split_once('%')?;
+        Some(Some(format!("{}%{zone}", name.to_lowercase()).into()))
+    }),
+    (&HOST_IN_PUNYCODE, |field, host| hosts::in_ascii(field, host?, &[Mapping::Uts46])),
+    (&HOST_BY_IDNA_2003, |field, host| hosts::in_ascii(field, host?, &[Mapping::Uts46, Mapping::Nameprep])),
+    (&HOST_NOT_NORMALIZED, |field, host| {
+        hosts::in_ascii(field, host?, &[Mapping::Uts46, Mapping::Unnormalized, Mapping::Lowercase])
+    }),
     (&NUMBER_AS_ADDRESS, |_, host| {
         let name = String::from_utf8(percent::decode(host?).to_ascii_lowercase()).ok()?;
         Some(Some(ipv4::serialize(ipv4::parse(&name).ok()?).into()))
@@ -191,7 +233,10 @@ static OF_PORT: [Step; 7] = [
         Some(Some(number[..DIGIT.skip(number, 0)].into())).filter(|_| DIGIT.skip(number, 0) > 0)
     }),
     (&PORT_JUNK_SKIPPED, |_, port| {
-        let characters = std::str::from_utf8(port?).ok()?.chars().filter(|&c| !"_,+-\x1C\x1D\x1E\x1F".contains(c) && !c.is_whitespace());
+        let characters = std::str::from_utf8(port?)
+            .ok()?
+            .chars()
+            .filter(|&c| !"_,+-\x1C\x1D\x1E\x1F".contains(c) && !c.is_whitespace());
         characters.map(digit).collect::<Option<_>>().map(Some)
     }),
     (&rfc_fields::BAD_PORT_DROPPED, |_, port| (!port?.iter().all(u8::is_ascii_digit)).then_some(None)),
@@ -212,7 +257,9 @@ static OF_PATH: [Step; 5] = [
     (&EMPTY_PATH_NORMALIZED, |field, path| {
         (path?.is_empty() && field.around.value(Component::Host).is_some()).then(|| Some(b"/".into()))
     }),
-    (&ROOT_SLASH_ADDED, |_, path| (!path?.starts_with(b"/")).then(|| Some([b"/", path.unwrap_or_default()].concat()))),
+    (&ROOT_SLASH_ADDED, |_, path| {
+        (!path?.starts_with(b"/")).then(|| Some([b"/", path.unwrap_or_default()].concat()))
+    }),
 ];
 
 pub(super) fn of(component: Component) -> &'static [Step] {
@@ -229,18 +276,6 @@ pub(super) fn of(component: Component) -> &'static [Step] {
 
 fn without_empty_password(_: &Field<'_>, userinfo: Option<&[u8]>) -> Option<Value> {
     Some(Some(userinfo?.strip_suffix(b":").filter(|user| !user.contains(&b':'))?.into()))
-}
-
-/// The ASCII form of a decimal digit of any script. Unicode keeps each script's ten in a row.
-fn digit(c: char) -> Option<u8> {
-    let is_digit = |c: &char| CodePointMapData::<GeneralCategory>::new().get(*c) == GeneralCategory::DecimalNumber;
-    let place = ('\0'..=c).rev().take_while(is_digit).count().checked_sub(1)?;
-    Some(b'0' + (place % 10) as u8)
-}
-
-/// Punycode takes quadratic time, and no real name is longer than this.
-fn unicode(host: &[u8]) -> Option<&str> {
-    std::str::from_utf8(host).ok().filter(|host| !host.is_ascii() && host.len() <= 16_384)
 }
 
 fn default_port(field: &Field<'_>) -> Value {

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::catalog;
 use crate::causes::{self, Cause};
 use crate::cli::exit::{Exit, bad_input, print};
 use crate::cli::session::{self, Session};
@@ -30,6 +31,10 @@ impl Explain {
             .map(|record| &record.finding)
             .filter(|finding| finding.cause.as_deref() == Some(known.name));
         let ids: Vec<&str> = findings.map(|finding| finding.id.as_str()).collect();
+        let records = catalog::built_in().map(|record| &record.finding);
+        let shown_by = records
+            .filter(|finding| finding.cause.as_deref() == Some(known.name))
+            .find_map(|finding| finding.at_fault.as_deref());
         let case = known.examples[0].case();
         let examination = oracle.examine(&case.request(crate::model::Purpose::Display));
         session::check(&oracle)?;
@@ -40,7 +45,7 @@ impl Explain {
             if ids.is_empty() { String::new() } else { labelled("findings", &ids.join(" ")) },
             comparison::heading(&case),
             comparison::render(&oracle, &case, &examination),
-            cause::example_command(known),
+            cause::example_command(known, shown_by),
         ))?;
         Ok(Exit::NothingNew)
     }

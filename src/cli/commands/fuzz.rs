@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use crate::cli::engine::{Engine, Lane, Launcher, Plan, Totals};
+use crate::cli::engine::{self, Engine, Lane, Launcher, Plan, Totals};
 use crate::cli::exit::{Exit, bad_input, remark};
 use crate::cli::intake::Intake;
 use crate::cli::roster::Kind;
@@ -19,8 +19,6 @@ use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
 use crate::report::table::counted;
 use crate::search::spool::Spool;
-
-const MOST_JOBS: usize = 1024;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Fuzz {
@@ -57,14 +55,7 @@ impl Fuzz {
             .time
             .map_or_else(usual_time, Ok)
             .map_err(|problem| bad_input(format!("{}: time: {problem}", config::FILE)))?;
-        let jobs = self
-            .jobs
-            .or(defaults.jobs)
-            .or(std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get);
-        if jobs > MOST_JOBS {
-            return Err(bad_input(format!("--jobs may be at most {MOST_JOBS}")));
-        }
+        let jobs = engine::jobs(self.jobs.or(defaults.jobs))?;
         let catalog = session.writable_catalog()?;
         let is_linked = |name: &str| session.roster.kind(name).is_ok_and(|kind| kind == Kind::Linked);
         let (linked, workers): (Vec<_>, Vec<_>) =
@@ -114,7 +105,7 @@ impl Fuzz {
         ));
         let start = Instant::now();
         let (totals, searched) = plan.run(&STOP);
-        summarize(&totals, start.elapsed());
+        summarize(&totals, plan.subjects.len().max(plan.workers.len()), start.elapsed());
         let mut intake = Intake::new(&oracle, catalog);
         intake.add_spool(&spool)?;
         let exit = intake.finish();
@@ -136,11 +127,13 @@ fn turns(asked: &[Op], linked: &[Worker], workers: &[Worker]) -> Vec<(Lane, Op)>
     turns
 }
 
-fn summarize(totals: &Totals, elapsed: Duration) {
+fn summarize(totals: &Totals, parsers: usize, elapsed: Duration) {
     let (inputs, share) = (HumanCount(totals.progress.inputs as u64), totals.progress.compared_percent());
     let (swept, kept) = (totals.swept_percent(), totals.progress.kept);
+    let share =
+        if parsers > 1 { format!(", {share}% accepted by two or more parsers") } else { String::new() };
     remark(format_args!(
-        "{inputs} inputs in {elapsed:.1?}, {share}% accepted by two or more parsers; sweep {swept}% done. Cataloguing {kept} of them."
+        "{inputs} inputs in {elapsed:.1?}{share}; sweep {swept}% done. Cataloguing {kept} of them."
     ));
     if totals.restarts > 0 {
         remark(format_args!(

@@ -3,6 +3,7 @@
 mod accept;
 mod compare;
 mod conform;
+mod diff;
 mod explain;
 mod fuzz;
 mod internal;
@@ -31,6 +32,8 @@ pub(super) enum Command {
     Compare(compare::Compare),
     /// Give the minimal witness of each finding in one input
     Minimize(minimize::Minimize),
+    /// Show every change between two parsers or releases, by search or on your own inputs
+    Diff(diff::Diff),
     /// List the catalog
     List(list::List),
     /// Show one finding in full
@@ -59,6 +62,7 @@ impl Command {
             Self::Triage => triage::run(session),
             Self::Compare(command) => command.run(session),
             Self::Minimize(command) => command.run(session),
+            Self::Diff(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),
             Self::Explain(command) => command.run(session),

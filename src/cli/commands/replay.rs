@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::catalog::{Catalog, Record, Status};
 use crate::cli::exit::{Exit, print, remark};
 use crate::cli::session::{self, Session};
-use crate::model::named_enum;
+use crate::model::{Outcome, named_enum};
 use crate::oracle::Oracle;
 use crate::report::list;
 use crate::report::table::{self, Cell, DIM, MARKED};
@@ -79,6 +79,10 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, today: Option<&Fin
     match today {
         None if oracle.index_of(&stored.actual.parser).is_none() => {
             (Replayed::Skipped, "its parser does not take part".into())
+        }
+        // The references have not changed, but a plain split counts only beside a parser that reads so.
+        None if stored.at_fault.is_none() && stored.expected.outcome == Outcome::Rejected => {
+            (Replayed::Skipped, "no parser that takes part reads the plain split".into())
         }
         None if stored.needs_debug_assertions() => (Replayed::Skipped, "it needs debug assertions".into()),
         None if catalog.acceptance(stored).is_some() => {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::catalog::{self, Catalog, Record};
-use crate::cli::exit::{Exit, bad_input, print};
+use crate::cli::exit::{Exit, bad_input, print, remark};
 use crate::cli::session::{self, Session};
 use crate::model::Purpose;
 use crate::report::{Entry, comparison, finding, issue, list};
@@ -30,7 +30,7 @@ impl Show {
                 .as_deref()
                 .ok_or_else(|| bad_input("no parser is at fault in this finding: the standards differ"))?;
             let index = oracle.index_of(name).ok_or_else(|| {
-                bad_input(format!("the parser {name} does not take part, so its version is not known"))
+                bad_input(format!("the parser {name} does not take part, so its version is not known; name it with --parsers or --worker"))
             })?;
             // The readable witness shows the fault alone, and the version named must still show it.
             let readable = Finding { witness: found.effect.witness.clone(), ..found.clone() };
@@ -44,6 +44,11 @@ impl Show {
             issue::render(today, &found.witness, version)
         } else {
             let examination = oracle.examine(&case.request(Purpose::Display));
+            if let Some(name) = found.at_fault.as_deref().filter(|name| oracle.index_of(name).is_none()) {
+                remark(format_args!(
+                    "note: {name} is not in the table, as a catalog starts no worker; name it with --parsers or --worker"
+                ));
+            }
             let entry = Entry { finding: found, status: catalog.status(record) };
             finding::render(
                 entry,

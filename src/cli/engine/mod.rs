@@ -7,6 +7,7 @@ mod process;
 pub(super) mod workers;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -15,11 +16,13 @@ use anyhow::Result;
 
 pub(super) use launcher::{Engine, Launcher};
 
+use crate::cli::exit::bad_input;
 use crate::model::Op;
 use crate::parsers::worker::Launch;
 use crate::search::progress::Progress;
 use crate::search::spool::Spool;
 
+const MOST_JOBS: usize = 1024;
 const POLL: Duration = Duration::from_millis(20);
 
 /// The linked parsers and the workers are searched apart, so that neither waits for the other.
@@ -67,6 +70,28 @@ fn weight(op: Op) -> u32 {
     }
 }
 
+/// Each turn with the time at which it ends. Every job starts from a different one.
+pub(super) fn schedule<T: Copy>(
+    turns: &[T],
+    op: fn(T) -> Op,
+    job: usize,
+    time: Duration,
+) -> impl Iterator<Item = (T, Duration)> {
+    let all_weights: u32 = turns.iter().map(|&turn| weight(op(turn))).sum();
+    turns.iter().cycle().skip(job).take(turns.len()).scan(0, move |so_far, &turn| {
+        *so_far += weight(op(turn));
+        Some((turn, time * *so_far / all_weights))
+    })
+}
+
+/// All cores, unless the user has chosen.
+pub(super) fn jobs(chosen: Option<NonZeroUsize>) -> Result<usize> {
+    match chosen.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get) {
+        jobs @ ..=MOST_JOBS => Ok(jobs),
+        _ => Err(bad_input(format!("--jobs may be at most {MOST_JOBS}"))),
+    }
+}
+
 impl Plan {
     /// Searches until the time is up or `stop` is set. The totals count even if a job failed.
     pub(super) fn run(&self, stop: &AtomicBool) -> (Totals, Result<()>) {
@@ -90,14 +115,10 @@ impl Plan {
         (self.totals(&reports), result)
     }
 
-    /// Each job gives every turn its share of the time, starting from a different one.
     fn run_job(&self, job: usize, start: Instant, reports: &Reports, stop: &AtomicBool) -> Result<()> {
         let workers = workers::oracle(&self.workers, self.runs.is_some())?;
-        let (mut weight_so_far, all_weights) = (0, self.turns.iter().map(|&(_, op)| weight(op)).sum::<u32>());
-        for &turn @ (lane, op) in self.turns.iter().cycle().skip(job).take(self.turns.len()) {
-            weight_so_far += weight(op);
-            let share = self.time * weight_so_far / all_weights;
-            let is_over = || stop.load(Relaxed) || start.elapsed() >= share;
+        for (turn @ (lane, op), end) in schedule(&self.turns, |(_, op)| op, job, self.time) {
+            let is_over = || stop.load(Relaxed) || start.elapsed() >= end;
             let report = |attempt, progress| {
                 reports.lock().expect("no holder panics").insert((job, turn, attempt), progress);
             };

@@ -34,7 +34,7 @@ impl Plan {
         is_over: impl Fn() -> bool,
         report: impl Fn(Progress),
     ) -> Result<()> {
-        let mut explorer = Explorer::new(op, u64::from(self.seed) << 16 | job as u64, job, self.jobs);
+        let mut explorer = Explorer::new(op, self.seed.into(), job, self.jobs);
         if self.use_seeds {
             explorer.sow(self.witnesses(op)?);
         }

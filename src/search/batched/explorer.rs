@@ -40,7 +40,7 @@ impl Explorer {
     pub(crate) fn new(op: Op, seed: u64, job: usize, jobs: usize) -> Self {
         Self {
             op,
-            rng: Rng::with_seed(seed),
+            rng: Rng::with_seed(hashed((seed, job))),
             waiting: Vec::new(),
             sweep: Sweep::new(op),
             sweep_next: job,

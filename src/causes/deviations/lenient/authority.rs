@@ -8,7 +8,18 @@ use crate::causes::Example::Parse;
 use crate::causes::{Cause, Stance};
 use crate::strict::{parts::Parts, split};
 
-pub(super) static ALL: &[&Cause] = &[&BACKSLASH_ENDS_AUTHORITY, &PUNCTUATION_ENDS_HOST, &BAD_PORT_AS_PATH, &TEXT_AROUND_BRACKETS_DROPPED, &TEXT_AFTER_BRACKETS_DROPPED, &PORT_WITHOUT_COLON, &LAST_COLON_STARTS_PORT, ];
+pub(super) static ALL: &[&Cause] = &[
+    &BACKSLASH_ENDS_AUTHORITY,
+    &PUNCTUATION_ENDS_HOST,
+    &BAD_PORT_AS_PATH,
+    &TEXT_AROUND_BRACKETS_DROPPED,
+    &TEXT_AFTER_BRACKETS_DROPPED,
+    &PORT_WITHOUT_COLON,
+    &LAST_COLON_STARTS_PORT,
+    &FIRST_COLON_STARTS_PORT,
+    &LITERAL_ENDS_AT_LAST_BRACKET,
+    &EARLY_USERINFO_DROPPED,
+];
 
 static BACKSLASH_ENDS_AUTHORITY: Cause = Cause {
     name: "backslash-ends-authority",
@@ -69,6 +80,30 @@ static LAST_COLON_STARTS_PORT: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static FIRST_COLON_STARTS_PORT: Cause = Cause {
+    name: "first-colon-starts-port",
+    text: "A `[` inside a name is accepted, and the next colon starts the port all the same. The input should be \
+           refused.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Parse("http://a[:81/")],
+    stance: Stance::Bug,
+};
+
+static LITERAL_ENDS_AT_LAST_BRACKET: Cause = Cause {
+    name: "literal-ends-at-last-bracket",
+    text: "A host that starts with `[` runs to the last `]`. The input should be refused.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Parse("http://[::1]:]/")],
+    stance: Stance::Bug,
+};
+
+static EARLY_USERINFO_DROPPED: Cause = Cause {
+    name: "early-userinfo-dropped",
+    text: "Of several `@`, only what stands between the last two is the userinfo. The input should be refused.",
+    clauses: &[Rfc(3986, "3.2.1")],
+    examples: &[Parse("http://u@v@a.example/")],
+    stance: Stance::Bug,
+};
 
 /// Splits a text that starts with its authority. `moved` holds a path that is no piece of the text.
 pub(super) fn split<'a>(text: &'a [u8], moved: &'a mut Vec<u8>, switches: &mut Switches<'_>) -> Parts<'a> {
@@ -78,23 +113,34 @@ pub(super) fn split<'a>(text: &'a [u8], moved: &'a mut Vec<u8>, switches: &mut S
     let punctuation = text[start..end].iter().position(|byte| b" \"%';<>\\^`{|}".contains(byte));
     end = punctuation.filter(|_| switches.fire(&PUNCTUATION_ENDS_HOST)).map_or(end, |at| start + at);
     let (plain, rest) = (split::from_authority(&text[..end]), split::from_path(&text[end..]));
-    let parts = Parts { userinfo: plain.userinfo, host: plain.host, port: plain.port, ..rest };
+    let last_piece = |userinfo: &'a [u8]| split::cut(userinfo, memrchr(b'@', userinfo)).1;
+    let userinfo = plain.userinfo.and_then(last_piece).filter(|_| switches.fire(&EARLY_USERINFO_DROPPED));
+    let parts = Parts { userinfo: userinfo.or(plain.userinfo), host: plain.host, port: plain.port, ..rest };
     let both = &text[start..end];
-    let (name, number) = split::cut(both, memrchr(b':', both).filter(|&at| both[at + 1..].iter().all(u8::is_ascii_digit)));
+    let (name, number) =
+        split::cut(both, memrchr(b':', both).filter(|&at| both[at + 1..].iter().all(u8::is_ascii_digit)));
     let is_literal = |host: &[u8]| matches!(host, [b'[', .., b']']);
-    if let Some(colon) = memchr(b':', name).filter(|_| !is_literal(name) && switches.fire(&BAD_PORT_AS_PATH)) {
+    if let Some(colon) = memchr(b':', name).filter(|_| !is_literal(name) && switches.fire(&BAD_PORT_AS_PATH))
+    {
         *moved = [b"/", &name[colon..], parts.path].concat();
         return Parts { host: Some(&name[..colon]), port: number, path: moved, ..parts };
     }
-    let (host, port) = divided(both, parts, switches);
+    let is_wider =
+        is_literal(name) && parts.host != Some(name) && switches.fire(&LITERAL_ENDS_AT_LAST_BRACKET);
+    let (host, port) = if is_wider { (name, number) } else { divided(both, parts, switches) };
     Parts { host: Some(host), port, ..parts }
 }
 
-fn divided<'a>(both: &'a [u8], plain: Parts<'a>, switches: &mut Switches<'_>) -> (&'a [u8], Option<&'a [u8]>) {
+fn divided<'a>(
+    both: &'a [u8],
+    plain: Parts<'a>,
+    switches: &mut Switches<'_>,
+) -> (&'a [u8], Option<&'a [u8]>) {
     let plain = (plain.host.unwrap_or_default(), plain.port);
     let mut adopts = |other: (&[u8], Option<&[u8]>), cause| other != plain && switches.fire(cause);
     if let Some(open) = memchr(b'[', both) {
-        let (literal, after) = both[open..].split_at(memchr(b']', &both[open..]).map_or(both.len() - open, |close| close + 1));
+        let (literal, after) =
+            both[open..].split_at(memchr(b']', &both[open..]).map_or(both.len() - open, |close| close + 1));
         let around = (literal, split::cut(after, memchr(b':', after)).1);
         let is_junk = open == 0 && !after.starts_with(b":");
         if adopts(around, &TEXT_AROUND_BRACKETS_DROPPED) {
@@ -104,6 +150,10 @@ fn divided<'a>(both: &'a [u8], plain: Parts<'a>, switches: &mut Switches<'_>) ->
         } else if is_junk && !after.is_empty() && adopts((literal, Some(after)), &PORT_WITHOUT_COLON) {
             return (literal, Some(after));
         }
+    }
+    let at_first = split::cut(both, memchr(b':', both));
+    if !both.starts_with(b"[") && adopts(at_first, &FIRST_COLON_STARTS_PORT) {
+        return at_first;
     }
     let at_last = split::cut(both, memrchr(b':', both).filter(|_| !matches!(both, [b'[', .., b']'])));
     if adopts(at_last, &LAST_COLON_STARTS_PORT) { at_last } else { plain }

@@ -2,12 +2,25 @@
 
 use super::{Role, Switches};
 use crate::causes::Clause::Rfc;
-use crate::causes::Example::Parse;
+use crate::causes::Example::{Parse, Resolve};
 use crate::causes::{Cause, Stance};
 use crate::strict::charset::{DIGIT, SCHEME};
 use crate::strict::{parts::Parts, split};
 
-pub(super) static ALL: &[&Cause] = &[&BARE_TEXT_AS_HOST, &WORD_AND_NUMBER_AS_HOST, &SCHEME_START_UNCHECKED, &ANY_TEXT_AS_SCHEME, &HOST_WITHOUT_SLASHES, &SLASHES_MISCOUNTED, &NETWORK_PATH_AS_PATH, &THIRD_SLASH_AS_PATH, &FOURTH_SLASH_AS_PATH, &SCRIPT_HAS_NO_HOST, &PORT_TAKEN_FROM_ANYWHERE, ];
+pub(super) static ALL: &[&Cause] = &[
+    &BARE_TEXT_AS_HOST,
+    &WORD_AND_NUMBER_AS_HOST,
+    &SCHEME_START_UNCHECKED,
+    &ANY_TEXT_AS_SCHEME,
+    &HOST_WITHOUT_SLASHES,
+    &SLASHES_MISCOUNTED,
+    &NETWORK_PATH_AS_PATH,
+    &THIRD_SLASH_AS_PATH,
+    &FOURTH_SLASH_AS_PATH,
+    &SCRIPT_HAS_NO_HOST,
+    &PORT_TAKEN_FROM_ANYWHERE,
+    &LONG_SCHEME_AS_PATH,
+];
 
 static BARE_TEXT_AS_HOST: Cause = Cause {
     name: "bare-text-as-host",
@@ -43,7 +56,7 @@ static ANY_TEXT_AS_SCHEME: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static HOST_WITHOUT_SLASHES: Cause = Cause {
+pub(super) static HOST_WITHOUT_SLASHES: Cause = Cause {
     name: "host-without-slashes",
     text: "After most schemes an authority is read although no `//` announces it, so `localhost:8081` has the \
            host `8081`. It is a path.",
@@ -102,6 +115,13 @@ static PORT_TAKEN_FROM_ANYWHERE: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static LONG_SCHEME_AS_PATH: Cause = Cause {
+    name: "long-scheme-as-path",
+    text: "A reference with a scheme of more than 40 bytes is taken for a path. The grammar has no limit.",
+    clauses: &[Rfc(3986, "3.1")],
+    examples: &[Resolve("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa:p", "http://a.example/")],
+    stance: Stance::Bug,
+};
 
 pub(super) enum Rest<'a> {
     Path(&'a [u8]),
@@ -109,26 +129,48 @@ pub(super) enum Rest<'a> {
 }
 
 /// The scheme, and what follows it and any `//`.
-pub(super) fn find<'a>(text: &'a [u8], role: Role, switches: &mut Switches<'_>) -> (Option<&'a [u8]>, Rest<'a>) {
+pub(super) fn find<'a>(
+    text: &'a [u8],
+    role: Role,
+    switches: &mut Switches<'_>,
+) -> (Option<&'a [u8]>, Rest<'a>) {
     let (scheme, rest) = split::scheme(text);
     let is_bare = !matches!(text, [] | [b'/', ..]) && scheme.is_none_or(|scheme| scheme.contains(&b'.'));
     if is_bare && switches.fire(&BARE_TEXT_AS_HOST)
-        || !text.starts_with(b"//") && number_after_colon(text).is_some() && switches.fire(&WORD_AND_NUMBER_AS_HOST)
+        || !text.starts_with(b"//")
+            && number_after_colon(text).is_some()
+            && switches.fire(&WORD_AND_NUMBER_AS_HOST)
     {
         return (None, Rest::Authority(text));
     }
     let (scheme, rest) = match (scheme, loose_scheme(text), any_scheme(text)) {
         (None, Some((scheme, rest)), _) if switches.fire(&SCHEME_START_UNCHECKED) => (Some(scheme), rest),
-        (None, _, Some((scheme, rest))) if switches.fire(&ANY_TEXT_AS_SCHEME) => (Some(scheme).filter(|scheme| !scheme.is_empty()), rest),
+        (None, _, Some((scheme, rest))) if switches.fire(&ANY_TEXT_AS_SCHEME) => {
+            (Some(scheme).filter(|scheme| !scheme.is_empty()), rest)
+        }
         _ => (scheme, rest),
     };
+    if role == Role::Reference
+        && scheme.is_some_and(|scheme| scheme.len() > 40)
+        && switches.fire(&LONG_SCHEME_AS_PATH)
+    {
+        return (None, Rest::Path(text));
+    }
     let is = |name: &str| scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case(name.as_bytes()));
     let has_scheme = scheme.is_some() || text.starts_with(b":") && rest.len() < text.len();
     let slashes = rest.iter().take_while(|&&byte| byte == b'/').count();
-    let is_miscounted = !is("file") && (has_scheme && slashes == 1 || slashes == 3 && (has_scheme || role == Role::Reference));
+    let is_miscounted = !is("file")
+        && (has_scheme && slashes == 1 || slashes == 3 && (has_scheme || role == Role::Reference));
     let rest = match slashes {
         _ if is_miscounted && switches.fire(&SLASHES_MISCOUNTED) => Rest::Authority(&rest[slashes..]),
-        0 | 1 if has_scheme && !is("javascript") && !scheme.is_some_and(is_slashed) && switches.fire(&HOST_WITHOUT_SLASHES) => Rest::Authority(rest),
+        0 | 1
+            if has_scheme
+                && !is("javascript")
+                && !scheme.is_some_and(is_slashed)
+                && switches.fire(&HOST_WITHOUT_SLASHES) =>
+        {
+            Rest::Authority(rest)
+        }
         0 | 1 => Rest::Path(rest),
         _ if !has_scheme && switches.fire(&NETWORK_PATH_AS_PATH) => Rest::Path(rest),
         3.. if !has_scheme && switches.fire(&THIRD_SLASH_AS_PATH) => Rest::Path(rest),
@@ -150,7 +192,8 @@ pub(super) fn loose_scheme(text: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 fn any_scheme(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let colon = memchr::memchr(b':', &text[..split::authority_length(text)]).filter(|_| !text.starts_with(b"."))?;
+    let colon =
+        memchr::memchr(b':', &text[..split::authority_length(text)]).filter(|_| !text.starts_with(b"."))?;
     Some((&text[..colon], &text[colon + 1..]))
 }
 
@@ -158,10 +201,16 @@ fn any_scheme(text: &[u8]) -> Option<(&[u8], &[u8])> {
 fn number_after_colon(text: &[u8]) -> Option<&[u8]> {
     let colon = memchr::memchr3(b':', b'?', b'#', text).filter(|&at| text[at] == b':')?;
     let end = DIGIT.skip(text, colon + 1);
-    Some(&text[colon + 1..end]).filter(|digits| (1..=5).contains(&digits.len()) && matches!(text.get(end), None | Some(b'/')))
+    Some(&text[colon + 1..end])
+        .filter(|digits| (1..=5).contains(&digits.len()) && matches!(text.get(end), None | Some(b'/')))
 }
 
-pub(super) fn with_stray_port<'a>(text: &'a [u8], parts: Parts<'a>, switches: &mut Switches<'_>) -> Parts<'a> {
-    let stray = number_after_colon(text).filter(|&digits| parts.scheme.is_none() && parts.host.is_some() && parts.port != Some(digits));
+pub(super) fn with_stray_port<'a>(
+    text: &'a [u8],
+    parts: Parts<'a>,
+    switches: &mut Switches<'_>,
+) -> Parts<'a> {
+    let stray = number_after_colon(text)
+        .filter(|&digits| parts.scheme.is_none() && parts.host.is_some() && parts.port != Some(digits));
     Parts { port: stray.filter(|_| switches.fire(&PORT_TAKEN_FROM_ANYWHERE)).or(parts.port), ..parts }
 }

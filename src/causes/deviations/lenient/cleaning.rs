@@ -9,14 +9,24 @@ use crate::causes::Example::Parse;
 use crate::causes::{Cause, Stance};
 use crate::strict::split;
 
-pub(super) static ALL: &[&Cause] = &[&START_TRIMMED, &END_TRIMMED, &UNICODE_SPACE_TRIMMED, &URL_PREFIX_DROPPED, &TABS_DROPPED, &BACKSLASH_AS_SLASH, &AUTHORITY_TABS_DROPPED, &QUERY_TABS_DROPPED, &NEWLINE_ENDS_FIELD, ];
+pub(super) static ALL: &[&Cause] = &[
+    &START_TRIMMED,
+    &END_TRIMMED,
+    &UNICODE_SPACE_TRIMMED,
+    &URL_PREFIX_DROPPED,
+    &TABS_DROPPED,
+    &BACKSLASH_AS_SLASH,
+    &AUTHORITY_TABS_DROPPED,
+    &QUERY_TABS_DROPPED,
+    &NEWLINE_ENDS_FIELD,
+];
 
 static START_TRIMMED: Cause = Cause {
     name: "start-trimmed",
     text: "Spaces and control characters at the start are dropped, so what follows them can be a scheme or a \
            host. The input should be refused.",
     clauses: &[Rfc(3986, "4.1")],
-    examples: &[Parse(" //b.example/")],
+    examples: &[Parse(" http://b.example/")],
     stance: Stance::Bug,
 };
 
@@ -85,10 +95,11 @@ static NEWLINE_ENDS_FIELD: Cause = Cause {
     stance: Stance::Bug,
 };
 
-
 pub(super) fn clean<'a>(input: &'a [u8], switches: &mut Switches<'_>) -> Cow<'a, [u8]> {
     let mut text = trimmed(input, switches);
-    if text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"url:")) && switches.fire(&URL_PREFIX_DROPPED) {
+    if text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"url:"))
+        && switches.fire(&URL_PREFIX_DROPPED)
+    {
         text = &text[4..];
     }
     let mut text = Cow::Borrowed(text);
@@ -100,14 +111,13 @@ pub(super) fn clean<'a>(input: &'a [u8], switches: &mut Switches<'_>) -> Cow<'a,
     if text[..path_end].contains(&b'\\') && switches.fire(&BACKSLASH_AS_SLASH) {
         text.to_mut()[..path_end].iter_mut().filter(|byte| **byte == b'\\').for_each(|byte| *byte = b'/');
     }
-    let authority = authority_range(&text);
-    drop_tabs(&mut text, authority, &AUTHORITY_TABS_DROPPED, switches);
     let hash = |text: &[u8]| memchr::memchr(b'#', text).unwrap_or(text.len());
     let query = memchr::memchr(b'?', &text).unwrap_or(text.len())..hash(&text);
     drop_tabs(&mut text, query, &QUERY_TABS_DROPPED, switches);
     let cut = memchr::memchr(b'\n', &text[hash(&text)..]).map(|at| hash(&text) + at);
     let authority = authority_range(&text);
-    let authority_end = authority.start + text[authority.clone()].iter().take_while(|&&byte| byte != b'\\').count();
+    let authority_end =
+        authority.start + text[authority.clone()].iter().take_while(|&&byte| byte != b'\\').count();
     let last = authority_end.checked_sub(1).filter(|&last| last >= authority.start && text[last] == b'\n');
     if cut.or(last).is_some() && switches.fire(&NEWLINE_ENDS_FIELD) {
         text.to_mut().truncate(cut.unwrap_or(usize::MAX));
@@ -116,10 +126,18 @@ pub(super) fn clean<'a>(input: &'a [u8], switches: &mut Switches<'_>) -> Cow<'a,
     text
 }
 
+/// For a text that starts with its authority.
+pub(super) fn clean_authority<'a>(text: &'a [u8], switches: &mut Switches<'_>) -> Cow<'a, [u8]> {
+    let mut cleaned = Cow::Borrowed(text);
+    drop_tabs(&mut cleaned, 0..split::authority_length(text), &AUTHORITY_TABS_DROPPED, switches);
+    cleaned
+}
+
 fn trimmed<'a>(mut text: &'a [u8], switches: &mut Switches<'_>) -> &'a [u8] {
     const WIDE: [&[u8]; 2] = ["\u{A0}".as_bytes(), "\u{FEFF}".as_bytes()];
     loop {
-        let without_wide = || WIDE.iter().find_map(|space| text.strip_prefix(*space).or(text.strip_suffix(*space)));
+        let without_wide =
+            || WIDE.iter().find_map(|space| text.strip_prefix(*space).or(text.strip_suffix(*space)));
         text = match text {
             [..=b' ', rest @ ..] if switches.fire(&START_TRIMMED) => rest,
             [rest @ .., ..=b' '] if switches.fire(&END_TRIMMED) => rest,
@@ -135,17 +153,20 @@ fn is_tab(byte: u8) -> bool {
     matches!(byte, b'\t' | b'\n' | b'\r')
 }
 
-fn drop_tabs(text: &mut Cow<'_, [u8]>, range: Range<usize>, cause: &'static Cause, switches: &mut Switches<'_>) {
+fn drop_tabs(
+    text: &mut Cow<'_, [u8]>,
+    range: Range<usize>,
+    cause: &'static Cause,
+    switches: &mut Switches<'_>,
+) {
     let is_dropped = |&(at, &byte): &(usize, &u8)| range.contains(&at) && is_tab(byte);
     if text.iter().enumerate().any(|place| is_dropped(&place)) && switches.fire(cause) {
         *text = text.iter().enumerate().filter(|place| !is_dropped(place)).map(|(_, &byte)| byte).collect();
     }
 }
 
-/// Where a lenient parser would look for an authority: after the slashes, or straight after a scheme.
 fn authority_range(text: &[u8]) -> Range<usize> {
-    let (scheme, rest) = super::borders::loose_scheme(text).map_or((None, text), |(scheme, rest)| (Some(scheme), rest));
-    let rest = rest.strip_prefix(b"//").or(scheme.and(Some(rest))).unwrap_or_default();
+    let rest = split::scheme(text).1.strip_prefix(b"//").unwrap_or_default();
     let start = text.len() - rest.len();
     start..start + split::authority_length(rest)
 }

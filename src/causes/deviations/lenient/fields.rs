@@ -1,14 +1,28 @@
 //! Deviations that drop or move a field of the result.
 
 use super::Switches;
+use super::resolution::is_opaque;
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::{Parse, Repeated};
 use crate::causes::{Cause, Stance};
-use crate::model::Component::{Host, Path, Port, Query, Userinfo};
+use crate::model::Component::{Fragment, Host, Path, Port, Query, Userinfo};
 use crate::model::{Component, ComponentSet, Op, Reading};
 use crate::strict::parts::Parts;
 
-pub(super) static ALL: &[&Cause] = &[&REGISTRY_AUTHORITY, &SECOND_AT_DROPS_HOST, &LONG_HOST_DROPPED, &ZONE_ID_DROPPED, &LOCAL_FILE_HOST_DROPPED, &FILE_CREDENTIALS_DROPPED, &FILE_DRIVE_SLASH_DROPPED, &FTP_SLASH_DROPPED, &OPAQUE_PATH_KEEPS_QUERY, ];
+pub(super) static ALL: &[&Cause] = &[
+    &REGISTRY_AUTHORITY,
+    &SECOND_AT_DROPS_HOST,
+    &LONG_HOST_DROPPED,
+    &ZONE_ID_DROPPED,
+    &LOCAL_FILE_HOST_DROPPED,
+    &FILE_CREDENTIALS_DROPPED,
+    &FILE_DRIVE_SLASH_DROPPED,
+    &FTP_SLASH_DROPPED,
+    &OPAQUE_PATH_KEEPS_QUERY,
+    &ONE_BYTE_PATH_AS_ROOT,
+    &MAILTO_DROPS_FRAGMENT,
+    &MAILTO_QUERY_AS_PATH,
+];
 
 static REGISTRY_AUTHORITY: Cause = Cause {
     name: "registry-authority",
@@ -16,7 +30,10 @@ static REGISTRY_AUTHORITY: Cause = Cause {
            host or port.",
     clauses: &[Rfc(3986, "3.2.2"), Rfc(2396, "3.2")],
     examples: &[Parse("http://u@a_b.example:8080/")],
-    stance: Stance::Intended(&[("java-uri", "server-based and registry-based authorities in the documentation of `java.net.URI`")]),
+    stance: Stance::Intended(&[(
+        "java-uri",
+        "server-based and registry-based authorities in the documentation of `java.net.URI`",
+    )]),
 };
 
 static SECOND_AT_DROPS_HOST: Cause = Cause {
@@ -86,13 +103,39 @@ static OPAQUE_PATH_KEEPS_QUERY: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static ONE_BYTE_PATH_AS_ROOT: Cause = Cause {
+    name: "one-byte-path-as-root",
+    text: "A path of one byte is given as `/`.",
+    clauses: &[Rfc(3986, "3.3")],
+    examples: &[Parse("file:p?q")],
+    stance: Stance::Bug,
+};
+
+static MAILTO_DROPS_FRAGMENT: Cause = Cause {
+    name: "mailto-drops-fragment",
+    text: "The fragment of a mailto URI is dropped. Every URI can have one.",
+    clauses: &[Rfc(3986, "3.5")],
+    examples: &[Parse("mailto:u@a.example#f")],
+    stance: Stance::Bug,
+};
+
+static MAILTO_QUERY_AS_PATH: Cause = Cause {
+    name: "mailto-query-as-path",
+    text: "In a mailto URI with no address, the query is given as the path too.",
+    clauses: &[Rfc(3986, "3.4")],
+    examples: &[Parse("mailto:?to=u@a.example")],
+    stance: Stance::Bug,
+};
 
 pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mut Switches<'_>) {
     let before = reading.clone();
     let parts = before.parts();
     let is = |name: &str| parts.scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case(name.as_bytes()));
     let mut change = |applies: bool, cause, fields: &[(Component, Option<&[u8]>)]| {
-        if applies && fields.iter().any(|&(field, value)| reading.value(field) != value) && switches.fire(cause) {
+        if applies
+            && fields.iter().any(|&(field, value)| reading.value(field) != value)
+            && switches.fire(cause)
+        {
             for &(field, value) in fields {
                 reading.set(field, value);
                 reading.set_invalid(reading.invalid.without(ComponentSet::of(field)));
@@ -102,7 +145,11 @@ pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mu
     if let Some(host) = parts.host {
         let no_authority = [(Userinfo, None), (Host, None), (Port, None)];
         change(!is_server(&parts, host), &REGISTRY_AUTHORITY, &no_authority);
-        change(parts.userinfo.is_some_and(|userinfo| userinfo.contains(&b'@')), &SECOND_AT_DROPS_HOST, &no_authority);
+        change(
+            parts.userinfo.is_some_and(|userinfo| userinfo.contains(&b'@')),
+            &SECOND_AT_DROPS_HOST,
+            &no_authority,
+        );
         change(host.len() > 255, &LONG_HOST_DROPPED, &[(Host, Some(b""))]);
         if let Some(zone) = memchr::memchr(b'%', host).filter(|_| host.starts_with(b"[")) {
             change(true, &ZONE_ID_DROPPED, &[(Host, Some(&[&host[..zone], b"]"].concat()))]);
@@ -118,9 +165,17 @@ pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mu
             change(true, &FTP_SLASH_DROPPED, &[(Path, Some(&path))]);
         }
     }
-    let is_opaque = parts.scheme.is_some() && parts.host.is_none() && !parts.path.starts_with(b"/");
-    if let Some(query) = parts.query.filter(|_| is_opaque) {
-        change(true, &OPAQUE_PATH_KEEPS_QUERY, &[(Path, Some(&[parts.path, b"?", query].concat())), (Query, None)]);
+    change(is("file") && parts.path.len() == 1, &ONE_BYTE_PATH_AS_ROOT, &[(Path, Some(b"/"))]);
+    change(is("mailto"), &MAILTO_DROPS_FRAGMENT, &[(Fragment, None)]);
+    if let Some(query) = parts.query.filter(|_| is("mailto") && matches!(parts.path, [] | [b'/', ..])) {
+        change(true, &MAILTO_QUERY_AS_PATH, &[(Path, Some(&[b"?", query].concat()))]);
+    }
+    if let Some(query) = parts.query.filter(|_| is_opaque(&parts)) {
+        change(
+            true,
+            &OPAQUE_PATH_KEEPS_QUERY,
+            &[(Path, Some(&[parts.path, b"?", query].concat())), (Query, None)],
+        );
     }
 }
 
@@ -128,13 +183,17 @@ pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mu
 fn is_server(parts: &Parts<'_>, host: &[u8]) -> bool {
     let labels: Vec<&[u8]> = host.strip_suffix(b".").unwrap_or(host).split(|&byte| byte == b'.').collect();
     let is_label = |label: &&[u8]| {
-        !matches!(label, [] | [b'-', ..] | [.., b'-']) && label.iter().all(|&byte| byte == b'-' || byte.is_ascii_alphanumeric())
+        !matches!(label, [] | [b'-', ..] | [.., b'-'])
+            && label.iter().all(|&byte| byte == b'-' || byte.is_ascii_alphanumeric())
     };
-    let is_name = labels.iter().all(is_label) && (labels.len() == 1 || labels[labels.len() - 1][0].is_ascii_alphabetic());
+    let is_name = labels.iter().all(is_label)
+        && (labels.len() == 1 || labels[labels.len() - 1][0].is_ascii_alphabetic());
     let fits = |digits: &[u8], most: u32| {
-        digits.iter().all(u8::is_ascii_digit) && String::from_utf8_lossy(digits).parse().is_ok_and(|number: u32| number <= most)
+        digits.iter().all(u8::is_ascii_digit)
+            && String::from_utf8_lossy(digits).parse().is_ok_and(|number: u32| number <= most)
     };
-    let is_address = !host.ends_with(b".") && labels.len() == 4 && labels.iter().all(|label| fits(label, 255));
+    let is_address =
+        !host.ends_with(b".") && labels.len() == 4 && labels.iter().all(|label| fits(label, 255));
     (is_name || is_address || host.starts_with(b"["))
         && parts.port.is_none_or(|port| port.is_empty() || fits(port, i32::MAX as u32))
         && !parts.userinfo.unwrap_or_default().contains(&b'@')

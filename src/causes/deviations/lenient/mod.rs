@@ -6,21 +6,34 @@ mod borders;
 mod cleaning;
 mod dots;
 mod fields;
+mod merging;
 mod refusals;
 mod resolution;
+mod splicing;
+mod writing;
 
 pub(in crate::causes) use dots::without_dot_segments_or_root;
 pub(super) use fields::adjust;
 pub(super) use refusals::refuses;
 pub(super) use resolution::resolve;
+pub(super) use writing::{joined, text_to_read_again};
 
 use super::Switches;
 use crate::causes::Cause;
 use crate::strict::parts::Parts;
 
-/// In the order in which they act.
-pub(super) static ALL: &[&[&Cause]] =
-    &[cleaning::ALL, borders::ALL, authority::ALL, refusals::ALL, resolution::ALL, dots::ALL, fields::ALL];
+pub(super) static ALL: &[&[&Cause]] = &[
+    cleaning::ALL,
+    borders::ALL,
+    authority::ALL,
+    refusals::ALL,
+    resolution::ALL,
+    merging::ALL,
+    splicing::ALL,
+    dots::ALL,
+    writing::ALL,
+    fields::ALL,
+];
 
 /// What a text is parsed as.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +41,8 @@ pub(super) enum Role {
     Input,
     Base,
     Reference,
+    /// The result of resolution, where an API gives it as text.
+    Target,
 }
 
 /// Hands `then` the cleaned text and its parts.
@@ -39,9 +54,13 @@ pub(super) fn split<T>(
 ) -> T {
     let text = cleaning::clean(input, switches);
     let mut moved_path = Vec::new();
+    let cleaned;
     let parts = match borders::find(&text, role, switches) {
         (scheme, borders::Rest::Path(rest)) => Parts { scheme, ..crate::strict::split::from_path(rest) },
-        (scheme, borders::Rest::Authority(rest)) => Parts { scheme, ..authority::split(rest, &mut moved_path, switches) },
+        (scheme, borders::Rest::Authority(rest)) => {
+            cleaned = cleaning::clean_authority(rest, switches);
+            Parts { scheme, ..authority::split(&cleaned, &mut moved_path, switches) }
+        }
     };
     then(&text, borders::with_stray_port(&text, parts, switches), switches)
 }

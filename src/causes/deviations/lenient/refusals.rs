@@ -8,7 +8,31 @@ use crate::strict::charset::{REG_NAME, SUB_DELIMS};
 use crate::strict::parts::Parts;
 use crate::whatwg::percent;
 
-pub(super) static ALL: &[&Cause] = &[&RELATIVE_REFUSED, &UNKNOWN_SCHEME_REFUSED, &BARE_SCHEME_REFUSED, &ROOTLESS_PATH_REFUSED, &SCHEME_RULES_ENFORCED, &FILE_HOST_REFUSED, &FINAL_COLON_REFUSED, &BARE_SLASHES_REFUSED, &MISSING_HOST_REFUSED, &EMPTY_USERINFO_REFUSED, &UNDECODABLE_USERINFO_REFUSED, &HOST_PUNCTUATION_REFUSED, &ODD_ESCAPE_IN_HOST_REFUSED, &BAD_PUNYCODE_REFUSED, &BIG_OCTET_REFUSED, &IPV6_FORM_REFUSED, &PORT_ZERO_REFUSED, &LONG_PORT_REFUSED, &HUGE_PORT_REFUSED, &SCHEME_OVER_40_REFUSED, ];
+pub(super) static ALL: &[&Cause] = &[
+    &RELATIVE_REFUSED,
+    &UNKNOWN_SCHEME_REFUSED,
+    &BARE_SCHEME_REFUSED,
+    &ROOTLESS_PATH_REFUSED,
+    &SCHEME_RULES_ENFORCED,
+    &FILE_HOST_REFUSED,
+    &FINAL_COLON_REFUSED,
+    &BARE_SLASHES_REFUSED,
+    &MISSING_HOST_REFUSED,
+    &EMPTY_USERINFO_REFUSED,
+    &UNDECODABLE_USERINFO_REFUSED,
+    &HOST_PUNCTUATION_REFUSED,
+    &ODD_ESCAPE_IN_HOST_REFUSED,
+    &BAD_PUNYCODE_REFUSED,
+    &BIG_OCTET_REFUSED,
+    &IPV6_FORM_REFUSED,
+    &PORT_ZERO_REFUSED,
+    &LONG_PORT_REFUSED,
+    &HUGE_PORT_REFUSED,
+    &SCHEME_OVER_40_REFUSED,
+    &REQUIRED_HOST_REFUSED,
+    &CAPITAL_V_REFUSED,
+    &RELATIVE_LITERAL_REFUSED,
+];
 
 static RELATIVE_REFUSED: Cause = Cause {
     name: "relative-refused",
@@ -135,9 +159,9 @@ static BIG_OCTET_REFUSED: Cause = Cause {
 
 static IPV6_FORM_REFUSED: Cause = Cause {
     name: "ipv6-form-refused",
-    text: "A valid IPv6 address that starts with `::` is refused.",
+    text: "Some valid IPv6 addresses that start with `::` are refused.",
     clauses: &[Rfc(3986, "3.2.2")],
-    examples: &[Parse("http://[::]/")],
+    examples: &[Parse("http://[::1:2:3:4:1.2.3.4]/")],
     stance: Stance::Bug,
 };
 
@@ -161,7 +185,7 @@ static HUGE_PORT_REFUSED: Cause = Cause {
     name: "huge-port-refused",
     text: "A port that does not fit in 31 bits is refused. The grammar allows any digits.",
     clauses: &[Rfc(3986, "3.2.3")],
-    examples: &[Parse("http://a.example:2147483648/")],
+    examples: &[Parse("http://[::1]:2147483648/")],
     stance: Stance::Bug,
 };
 
@@ -173,8 +197,36 @@ static SCHEME_OVER_40_REFUSED: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static REQUIRED_HOST_REFUSED: Cause = Cause {
+    name: "required-host-refused",
+    text: "An empty host is refused for a scheme of the web. The grammar allows it, but these schemes do not.",
+    clauses: &[Rfc(9110, "4.2.1")],
+    examples: &[Parse("http://:81/")],
+    stance: Stance::Permitted,
+};
 
-pub(in crate::causes::deviations) fn refuses(text: &[u8], parts: &Parts<'_>, role: Role, switches: &mut Switches<'_>) -> bool {
+static CAPITAL_V_REFUSED: Cause = Cause {
+    name: "capital-v-refused",
+    text: "An IPvFuture literal is refused if its `v` is a capital. The grammar ignores case there.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Parse("http://[V1.a]/")],
+    stance: Stance::Bug,
+};
+
+static RELATIVE_LITERAL_REFUSED: Cause = Cause {
+    name: "relative-literal-refused",
+    text: "Some IP literals are refused in a reference without a scheme. Its authority is the same as a URI's.",
+    clauses: &[Rfc(3986, "4.2")],
+    examples: &[Parse("//[v1.a]/")],
+    stance: Stance::Bug,
+};
+
+pub(in crate::causes::deviations) fn refuses(
+    text: &[u8],
+    parts: &Parts<'_>,
+    role: Role,
+    switches: &mut Switches<'_>,
+) -> bool {
     let scheme = parts.scheme.map(<[u8]>::to_ascii_lowercase);
     let is = |names: &[&str]| names.iter().any(|name| scheme.as_deref() == Some(name.as_bytes()));
     let ends_early = parts.path.is_empty() && parts.query.is_none();
@@ -184,19 +236,29 @@ pub(in crate::causes::deviations) fn refuses(text: &[u8], parts: &Parts<'_>, rol
         && !matches!(parts.path, [] | [_] | [b'/', _, b':' | b'|', ..] | [_, b':' | b'|', ..]);
     let of_any = [
         (scheme.is_none() && role == Role::Input, &RELATIVE_REFUSED),
-        (scheme.is_some() && !is(&["http", "https", "ftp", "file", "mailto", "jar"]), &UNKNOWN_SCHEME_REFUSED),
+        (
+            scheme.is_some() && !is(&["http", "https", "ftp", "file", "mailto", "jar"]),
+            &UNKNOWN_SCHEME_REFUSED,
+        ),
         (scheme.is_some() && parts.host.is_none() && ends_early, &BARE_SCHEME_REFUSED),
         (scheme.is_some() && parts.host.is_none() && !parts.path.starts_with(b"/"), &ROOTLESS_PATH_REFUSED),
-        (is(&["mailto", "jar", "ldap", "ldaps"]) || is(&["ftp"]) && parts.host.is_none(), &SCHEME_RULES_ENFORCED),
+        (
+            is(&["mailto", "jar", "ldap", "ldaps"]) || is(&["ftp"]) && parts.host.is_none(),
+            &SCHEME_RULES_ENFORCED,
+        ),
         (is(&["file"]) && !is_local_file, &FILE_HOST_REFUSED),
-        (scheme.is_none() && text.ends_with(b":") && first_mark == Some(text.len() - 1), &FINAL_COLON_REFUSED),
+        (
+            scheme.is_none() && text.ends_with(b":") && first_mark == Some(text.len() - 1),
+            &FINAL_COLON_REFUSED,
+        ),
         (parts.scheme.is_some_and(|scheme| scheme.len() > 40), &SCHEME_OVER_40_REFUSED),
     ];
     let mut fires = |(applies, cause)| applies && switches.fire(cause);
-    of_any.into_iter().any(&mut fires) || parts.host.is_some_and(|host| of_authority(parts, host).into_iter().any(fires))
+    of_any.into_iter().any(&mut fires)
+        || parts.host.is_some_and(|host| of_authority(parts, host).into_iter().any(fires))
 }
 
-fn of_authority(parts: &Parts<'_>, host: &[u8]) -> [(bool, &'static Cause); 12] {
+fn of_authority(parts: &Parts<'_>, host: &[u8]) -> [(bool, &'static Cause); 15] {
     let name = percent::decode(if host.starts_with(b"[") { b"" } else { host });
     let labels = || name.split(|&byte| byte == b'.');
     let is_number = |label: &[u8]| !label.is_empty() && label.iter().all(u8::is_ascii_digit);
@@ -204,13 +266,33 @@ fn of_authority(parts: &Parts<'_>, host: &[u8]) -> [(bool, &'static Cause); 12] 
     let port = parts.port.filter(|port| !port.is_empty());
     let number = port.map(|port| std::str::from_utf8(port).ok().and_then(|port| port.parse::<i32>().ok()));
     [
-        (host.is_empty() && parts.userinfo.or(parts.port).or(parts.query).or(parts.fragment).is_none() && parts.path.is_empty(), &BARE_SLASHES_REFUSED),
+        (
+            host.is_empty()
+                && parts.userinfo.or(parts.port).or(parts.query).or(parts.fragment).is_none()
+                && parts.path.is_empty(),
+            &BARE_SLASHES_REFUSED,
+        ),
         (host.is_empty(), &MISSING_HOST_REFUSED),
+        (
+            host.is_empty()
+                && parts.scheme.is_some_and(|scheme| {
+                    crate::whatwg::default_port(&scheme.to_ascii_lowercase()).is_some()
+                }),
+            &REQUIRED_HOST_REFUSED,
+        ),
+        (host.starts_with(b"[V"), &CAPITAL_V_REFUSED),
+        (host.starts_with(b"[") && parts.scheme.is_none(), &RELATIVE_LITERAL_REFUSED),
         (parts.userinfo == Some(b""), &EMPTY_USERINFO_REFUSED),
-        (parts.userinfo.is_some_and(|userinfo| std::str::from_utf8(&percent::decode(userinfo)).is_err()), &UNDECODABLE_USERINFO_REFUSED),
+        (
+            parts.userinfo.is_some_and(|userinfo| std::str::from_utf8(&percent::decode(userinfo)).is_err()),
+            &UNDECODABLE_USERINFO_REFUSED,
+        ),
         (name.iter().any(|&byte| SUB_DELIMS.contains(byte)), &HOST_PUNCTUATION_REFUSED),
         (name.iter().any(|&byte| byte.is_ascii() && !REG_NAME.contains(byte)), &ODD_ESCAPE_IN_HOST_REFUSED),
-        (labels().any(|label| label.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"xn--"))), &BAD_PUNYCODE_REFUSED),
+        (
+            labels().any(|label| label.get(..4).is_some_and(|start| start.eq_ignore_ascii_case(b"xn--"))),
+            &BAD_PUNYCODE_REFUSED,
+        ),
         (labels().count() == 4 && labels().all(is_number) && !is_address, &BIG_OCTET_REFUSED),
         (host.starts_with(b"[::"), &IPV6_FORM_REFUSED),
         (number == Some(Some(0)), &PORT_ZERO_REFUSED),

@@ -1,13 +1,38 @@
 //! Deviations in which parts of the base and of the reference make the target.
 
-use super::{Switches, dots};
+use super::borders::is_slashed;
+use super::{Switches, dots, merging, splicing};
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::Resolve;
 use crate::causes::{Cause, Stance};
-use crate::model::{ComponentSet, Reading};
+use crate::model::{Component, ComponentSet, Reading};
 use crate::strict::{parts::Parts, split};
 
-pub(super) static ALL: &[&Cause] = &[&UNKNOWN_BASE_IGNORED, &OPAQUE_BASE_IGNORED, &SAME_SCHEME_IGNORED, &EMPTY_AUTHORITY_IGNORED, &EMPTY_QUERY_IGNORED, &QUERY_DROPS_LAST_SEGMENT, &EMPTY_REFERENCE_DROPS_LAST_SEGMENT, &BASE_FRAGMENT_KEPT, &BASE_QUERY_KEPT, &BASE_CREDENTIALS_KEPT, &BASE_PORT_KEPT, &BASE_PATH_KEPT, &TARGET_PATH_ROOTED, &TARGET_READ_AGAIN, ];
+pub(super) static ALL: &[&Cause] = &[
+    &UNKNOWN_BASE_IGNORED,
+    &OPAQUE_BASE_IGNORED,
+    &SAME_SCHEME_IGNORED,
+    &EMPTY_AUTHORITY_IGNORED,
+    &EMPTY_QUERY_IGNORED,
+    &QUERY_DROPS_LAST_SEGMENT,
+    &EMPTY_REFERENCE_DROPS_LAST_SEGMENT,
+    &BASE_FRAGMENT_KEPT,
+    &BASE_QUERY_KEPT,
+    &BASE_CREDENTIALS_KEPT,
+    &BASE_PORT_KEPT,
+    &BASE_PATH_KEPT,
+    &TARGET_PATH_ROOTED,
+    &BARE_SLASHES_IGNORED,
+    &EMPTY_AUTHORITY_KEEPS_PATH,
+    &OPAQUE_BASE_PATH_WINS,
+    &MAILTO_BASE_IGNORED,
+    &FIRST_SEGMENT_AS_HOST,
+    &COLON_GUARDED,
+    &OPAQUE_BASE_REFUSES_QUERY,
+    &SAME_SCHEME_EMPTY_HOST_IGNORED,
+    &BASE_HOST_KEPT,
+    &HOSTLESS_AUTHORITY_IGNORED,
+];
 
 static UNKNOWN_BASE_IGNORED: Cause = Cause {
     name: "unknown-base-ignored",
@@ -111,7 +136,7 @@ static BASE_PATH_KEPT: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static TARGET_PATH_ROOTED: Cause = Cause {
+pub(super) static TARGET_PATH_ROOTED: Cause = Cause {
     name: "target-path-rooted",
     text: "A target path that does not start with `/` is given one.",
     clauses: &[Rfc(3986, "5.2.4")],
@@ -119,70 +144,260 @@ static TARGET_PATH_ROOTED: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static TARGET_READ_AGAIN: Cause = Cause {
-    name: "target-read-again",
-    text: "The target is written as text and split again, so a path that starts with `//` becomes a host.",
-    clauses: &[Rfc(3986, "3.3"), Rfc(3986, "5.3")],
-    examples: &[Resolve("/.//b.example/", "file:/")],
+static BARE_SLASHES_IGNORED: Cause = Cause {
+    name: "bare-slashes-ignored",
+    text: "A reference with an empty authority and no path counts as if it had neither, so the base's host stays.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("//", "http://a.example/p/?q")],
     stance: Stance::Bug,
 };
 
+static EMPTY_AUTHORITY_KEEPS_PATH: Cause = Cause {
+    name: "empty-authority-keeps-path",
+    text: "A reference with an empty authority and no path replaces the base's host, but keeps its path.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("//", "ftp://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static OPAQUE_BASE_PATH_WINS: Cause = Cause {
+    name: "opaque-base-path-wins",
+    text: "Against a base with no slash after its scheme, the reference's path is ignored.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("q", "x:p")],
+    stance: Stance::Bug,
+};
+
+static MAILTO_BASE_IGNORED: Cause = Cause {
+    name: "mailto-base-ignored",
+    text: "Against a mailto base, the reference replaces the whole path.",
+    clauses: &[Rfc(3986, "5.2.3")],
+    examples: &[Resolve("q", "mailto:/p/r")],
+    stance: Stance::Bug,
+};
+
+static FIRST_SEGMENT_AS_HOST: Cause = Cause {
+    name: "first-segment-as-host",
+    text: "If a reference has another scheme of the web and no host, the first segment of its path becomes the \
+           host.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("ws:b.example/p", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+static COLON_GUARDED: Cause = Cause {
+    name: "colon-guarded",
+    text: "A target without a scheme gets `./` before a first segment with a colon, so that it cannot be read as \
+           a scheme.",
+    clauses: &[Rfc(3986, "4.2")],
+    examples: &[Resolve("./p:q", "r")],
+    stance: Stance::Permitted,
+};
+
+static OPAQUE_BASE_REFUSES_QUERY: Cause = Cause {
+    name: "opaque-base-refuses-query",
+    text: "Against a base with no slash after its scheme, a reference with a query is refused.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("?q", "x:p")],
+    stance: Stance::Bug,
+};
+
+static SAME_SCHEME_EMPTY_HOST_IGNORED: Cause = Cause {
+    name: "same-scheme-empty-host-ignored",
+    text: "A reference with the scheme of its base and an empty host is taken as relative, so the base's host \
+           stays.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("http:///q", "http://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static BASE_HOST_KEPT: Cause = Cause {
+    name: "base-host-kept",
+    text: "If the reference's authority has an empty host, its userinfo and port are put with the base's host.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("//u@/q", "http://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static HOSTLESS_AUTHORITY_IGNORED: Cause = Cause {
+    name: "hostless-authority-ignored",
+    text: "A reference that has an authority but no host counts as if it had no authority.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("://u@/q", "http://a.example/p")],
+    stance: Stance::Bug,
+};
+
+type Resolver = fn(&Parts<'_>, &Parts<'_>, &mut Switches<'_>) -> Reading;
 
 /// `by_rfc` resolves what is left when the lenient habits have had their say on the two texts.
 pub(in crate::causes::deviations) fn resolve(
     base: &Parts<'_>,
     reference: &Parts<'_>,
     switches: &mut Switches<'_>,
-    by_rfc: fn(&Parts<'_>, &Parts<'_>, &mut Switches<'_>) -> Reading,
+    by_rfc: Resolver,
 ) -> Reading {
-    let is_listed = base.scheme.is_none_or(|scheme| crate::whatwg::is_special(&scheme.to_ascii_lowercase()));
-    let is_opaque = base.scheme.is_some() && base.host.is_none() && !base.path.starts_with(b"/");
-    if (!is_listed || *base == Parts::default()) && switches.fire(&UNKNOWN_BASE_IGNORED) || is_opaque && switches.fire(&OPAQUE_BASE_IGNORED) {
-        return Reading::from_parts(reference, ComponentSet::default());
+    if let Some(target) = without_merge(base, reference, switches) {
+        return target;
     }
-    let mut reference = *reference;
-    let is_same_scheme = reference.scheme.zip(base.scheme).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
-    if is_same_scheme && reference.host.is_none_or(<[u8]>::is_empty) && switches.fire(&SAME_SCHEME_IGNORED) {
-        reference.scheme = None;
+    let reference = as_understood(base, *reference, switches);
+    let [base_path, path] = merging::prepared(base, &reference, switches);
+    let (mut base, mut reference) = (Parts { path: &base_path, ..*base }, Parts { path: &path, ..reference });
+    if let Some(target) = splicing::into_fragment(&base, &reference, switches) {
+        return target;
     }
-    let has_empty_authority = reference.host == Some(b"") && reference.userinfo.or(reference.port).is_none();
-    if has_empty_authority && reference.scheme.is_none() && switches.fire(&EMPTY_AUTHORITY_IGNORED) {
-        reference.host = None;
-    }
-    let is_local = reference.scheme.or(reference.host).is_none();
-    let has_no_path = is_local && reference.path.is_empty();
-    if has_no_path && reference.query == Some(b"") && base.query.is_some() && switches.fire(&EMPTY_QUERY_IGNORED) {
+    let has_no_path = reference.scheme.or(reference.host).is_none() && reference.path.is_empty();
+    if has_no_path
+        && reference.query == Some(b"")
+        && base.query.is_some()
+        && switches.fire(&EMPTY_QUERY_IGNORED)
+    {
         reference.query = None;
     }
-    let to_directory = if reference.query.is_some() { &QUERY_DROPS_LAST_SEGMENT } else { &EMPTY_REFERENCE_DROPS_LAST_SEGMENT };
-    let mut base = *base;
+    let to_directory = if reference.query.is_some() {
+        &QUERY_DROPS_LAST_SEGMENT
+    } else {
+        &EMPTY_REFERENCE_DROPS_LAST_SEGMENT
+    };
+    let whole_base = base;
     if has_no_path && (!base.path.ends_with(b"/") || base.query.is_some()) && switches.fire(to_directory) {
-        base.path = &base.path[..memchr::memrchr(b'/', base.path).map_or(0, |slash| slash + 1)];
-        base.query = None;
+        (base.path, base.query) = (directory(base.path), None);
     }
-    let target = by_rfc(&base, &reference, switches);
+    if has_no_path
+        && reference.query.is_none()
+        && base.path == b"//"
+        && switches.fire(&merging::CLIMB_LOSES_EMPTY_SEGMENT)
+    {
+        base.path = b"/";
+    }
+    let mut target = by_rfc(&base, &reference, switches);
+    if is_opaque(&base) && reference.query.is_some() && switches.fire(&OPAQUE_BASE_REFUSES_QUERY) {
+        target.invalid.insert(Component::Acceptance);
+    }
     let path = dots::target_path(&base, &reference, switches);
-    let mut parts = Parts { path: path.as_deref().unwrap_or(target.parts().path), ..target.parts() };
+    let parts = Parts { path: path.as_deref().unwrap_or(target.parts().path), ..target.parts() };
+    let parts = with_leftovers(parts, &whole_base, &reference, switches);
+    let is_rootless = !matches!(parts.path, [] | [b'/', ..]);
+    let prefix: &[u8] = match () {
+        () if is_rootless && switches.fire(&TARGET_PATH_ROOTED) => b"/",
+        () if crate::parsers::plain::has_colon_in_first_segment(&parts) && switches.fire(&COLON_GUARDED) => {
+            b"./"
+        }
+        () => b"",
+    };
+    Reading::from_parts(&Parts { path: &[prefix, parts.path].concat(), ..parts }, target.invalid)
+}
+
+pub(super) fn is_opaque(parts: &Parts<'_>) -> bool {
+    parts.scheme.is_some() && parts.host.is_none() && !parts.path.starts_with(b"/")
+}
+
+pub(super) fn is_blank(field: Option<&[u8]>) -> bool {
+    field.is_none_or(<[u8]>::is_empty)
+}
+
+pub(super) fn directory(path: &[u8]) -> &[u8] {
+    &path[..memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)]
+}
+
+/// The target, where one of the two texts is all but ignored.
+fn without_merge(base: &Parts<'_>, reference: &Parts<'_>, switches: &mut Switches<'_>) -> Option<Reading> {
+    let scheme = base.scheme.map(<[u8]>::to_ascii_lowercase);
+    let is_listed = scheme.as_deref().is_none_or(crate::whatwg::is_special) && *base != Parts::default();
+    let own_scheme = reference.scheme.map(<[u8]>::to_ascii_lowercase);
+    let is_other_web_scheme =
+        own_scheme != scheme && own_scheme.as_deref().is_some_and(|own| is_slashed(own) && own != b"file");
+    let text;
+    let parts = if !is_listed && switches.fire(&UNKNOWN_BASE_IGNORED)
+        || is_opaque(base) && switches.fire(&OPAQUE_BASE_IGNORED)
+    {
+        *reference
+    } else if is_opaque(base)
+        && !base.path.is_empty()
+        && reference.scheme.or(reference.query).is_none()
+        && switches.fire(&OPAQUE_BASE_PATH_WINS)
+    {
+        let Parts { userinfo, host, port, .. } = if reference.host.is_some() { *reference } else { *base };
+        text = Parts { path: base.path, query: base.query, ..Parts::default() }.recompose();
+        Parts { userinfo, host, port, path: &text, query: None, fragment: reference.fragment, ..*base }
+    } else if scheme.as_deref() == Some(b"mailto")
+        && reference.scheme.is_none()
+        && switches.fire(&MAILTO_BASE_IGNORED)
+    {
+        text = Parts { query: None, fragment: None, ..*reference }.recompose();
+        Parts { scheme: base.scheme, userinfo: None, host: None, port: None, path: &text, ..*reference }
+    } else if is_other_web_scheme && is_blank(reference.host) && switches.fire(&FIRST_SEGMENT_AS_HOST) {
+        let slashes = reference.path.iter().take_while(|&&byte| byte == b'/').count();
+        let rest = &reference.path[slashes..];
+        let (host, after) = split::cut(rest, memchr::memchr(b'/', rest));
+        let after = after.unwrap_or_default();
+        text = [b"/", after.strip_prefix(b"/").unwrap_or(after)].concat();
+        Parts { host: Some(host), path: &text, ..*reference }
+    } else {
+        return None;
+    };
+    Some(Reading::from_parts(&parts, ComponentSet::default()))
+}
+
+/// The reference without what the parser overlooks in it.
+fn as_understood<'a>(base: &Parts<'_>, mut reference: Parts<'a>, switches: &mut Switches<'_>) -> Parts<'a> {
+    let is_same_scheme = reference.scheme.zip(base.scheme).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    if is_same_scheme && switches.fire(&SAME_SCHEME_IGNORED) {
+        reference.scheme = None;
+    }
+    let is_hostless = reference.scheme.is_none() && reference.host == Some(b"");
+    let is_empty = is_hostless && is_blank(reference.userinfo) && is_blank(reference.port);
+    let ignorers = [
+        (is_empty, &EMPTY_AUTHORITY_IGNORED),
+        (is_empty && is_same_scheme, &SAME_SCHEME_EMPTY_HOST_IGNORED),
+        (is_empty && reference.path.is_empty(), &BARE_SLASHES_IGNORED),
+        (is_hostless, &HOSTLESS_AUTHORITY_IGNORED),
+    ];
+    if ignorers.into_iter().any(|(applies, cause)| applies && switches.fire(cause)) {
+        reference = Parts { userinfo: None, host: None, port: None, ..reference };
+    }
+    reference
+}
+
+/// The target with those fields of the base that the parser fails to drop.
+fn with_leftovers<'a>(
+    mut target: Parts<'a>,
+    base: &Parts<'a>,
+    reference: &Parts<'_>,
+    switches: &mut Switches<'_>,
+) -> Parts<'a> {
     let names_host = reference.scheme.is_none() && reference.host.is_some();
+    let has_no_path = reference.scheme.or(reference.host).is_none() && reference.path.is_empty();
     let mut inherit = |applies: bool, cause, own: &mut Option<_>, of_base: Option<_>| {
         if applies && of_base.is_some() && *own != of_base && switches.fire(cause) {
             *own = of_base;
         }
     };
-    let is_blank = |field: Option<&[u8]>| field.is_none_or(<[u8]>::is_empty);
-    inherit(has_no_path && is_blank(reference.fragment), &BASE_FRAGMENT_KEPT, &mut parts.fragment, base.fragment);
-    inherit(reference.scheme.is_none() && reference.query.is_none(), &BASE_QUERY_KEPT, &mut parts.query, base.query);
-    inherit(names_host && reference.userinfo.is_none(), &BASE_CREDENTIALS_KEPT, &mut parts.userinfo, base.userinfo);
-    inherit(names_host && is_blank(reference.port), &BASE_PORT_KEPT, &mut parts.port, base.port);
-    if names_host && parts.path.is_empty() && !base.path.is_empty() && switches.fire(&BASE_PATH_KEPT) {
-        parts.path = base.path;
+    inherit(
+        has_no_path && is_blank(reference.fragment),
+        &BASE_FRAGMENT_KEPT,
+        &mut target.fragment,
+        base.fragment,
+    );
+    inherit(
+        reference.scheme.is_none() && reference.query.is_none(),
+        &BASE_QUERY_KEPT,
+        &mut target.query,
+        base.query,
+    );
+    inherit(
+        names_host && is_blank(reference.userinfo),
+        &BASE_CREDENTIALS_KEPT,
+        &mut target.userinfo,
+        base.userinfo,
+    );
+    inherit(names_host && is_blank(reference.host), &BASE_HOST_KEPT, &mut target.host, base.host);
+    inherit(names_host && is_blank(reference.port), &BASE_PORT_KEPT, &mut target.port, base.port);
+    if names_host && target.path.is_empty() && !base.path.is_empty() {
+        if switches.fire(&BASE_PATH_KEPT) {
+            target.path = base.path;
+        } else if is_blank(reference.host) && switches.fire(&EMPTY_AUTHORITY_KEEPS_PATH) {
+            target.path = if reference.query.is_some() { directory(base.path) } else { base.path };
+        }
     }
-    let rooted = [b"/", parts.path].concat();
-    if !matches!(parts.path, [] | [b'/', ..]) && switches.fire(&TARGET_PATH_ROOTED) {
-        parts.path = &rooted;
-    }
-    if is_blank(parts.host) && parts.userinfo.or(parts.port).is_none() && parts.path.starts_with(b"//") && switches.fire(&TARGET_READ_AGAIN) {
-        parts = Parts { scheme: parts.scheme, query: parts.query, fragment: parts.fragment, ..split::from_authority(&parts.path[2..]) };
-    }
-    Reading::from_parts(&parts, target.invalid)
+    target
 }

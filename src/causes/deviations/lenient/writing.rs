@@ -1,0 +1,201 @@
+//! Deviations of APIs that give the target as text, which the caller then has to parse.
+
+use super::Switches;
+use super::borders::{HOST_WITHOUT_SLASHES, is_slashed, loose_scheme};
+use super::resolution::is_blank;
+use crate::causes::Clause::Rfc;
+use crate::causes::Example::Resolve;
+use crate::causes::{Cause, Stance};
+use crate::model::Request;
+use crate::strict::charset::Charset;
+use crate::strict::{parts::Parts, split};
+use crate::whatwg::{ipv6, percent};
+
+pub(super) static ALL: &[&Cause] = &[
+    &HOST_MERGED_AS_SEGMENT,
+    &TARGET_READ_AGAIN,
+    &FILE_TARGET_GETS_SLASHES,
+    &TARGET_LOSES_BRACKETS,
+    &TARGET_WRITTEN_LOOSELY,
+];
+
+static HOST_MERGED_AS_SEGMENT: Cause = Cause {
+    name: "host-merged-as-segment",
+    text: "If the parser does not know the base's scheme, its host counts as the first segment: `..` can replace \
+           it, and a rooted reference drops it.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("../../b.example/", "x://a.example/p/")],
+    stance: Stance::Bug,
+};
+
+static TARGET_READ_AGAIN: Cause = Cause {
+    name: "target-read-again",
+    text: "The target is written as text and split again, so a path that starts with `//` becomes a host, and one with a colon a scheme.",
+    clauses: &[Rfc(3986, "3.3"), Rfc(3986, "5.3")],
+    examples: &[Resolve("/.//b.example/", "file:/")],
+    stance: Stance::Bug,
+};
+
+static FILE_TARGET_GETS_SLASHES: Cause = Cause {
+    name: "file-target-gets-slashes",
+    text: "A file target without an authority is written with `//` all the same, so a path that does not start \
+           with `/` becomes the host.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[Resolve("", "file:b.example")],
+    stance: Stance::Bug,
+};
+
+static TARGET_LOSES_BRACKETS: Cause = Cause {
+    name: "target-loses-brackets",
+    text: "Brackets around what is no IPv6 address are accepted, and left out of the target, so a colon in them \
+           starts a port.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Resolve("p", "http://[b.example:81]/")],
+    stance: Stance::Bug,
+};
+
+static TARGET_WRITTEN_LOOSELY: Cause = Cause {
+    name: "target-written-loosely",
+    text: "The target is written as text that does not keep its fields apart, and has no userinfo unless it has a \
+           host. The caller must parse that again.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[Resolve("p", "http://u@/")],
+    stance: Stance::Bug,
+};
+
+/// The target as text, if the parser writes it so and may then read something else.
+pub(in crate::causes::deviations) fn text_to_read_again(
+    target: &Parts<'_>,
+    request: &Request<'_>,
+    switches: &mut Switches<'_>,
+) -> Option<Vec<u8>> {
+    let is_bare = is_blank(target.host) && target.userinfo.or(target.port).is_none();
+    let starts_oddly = split::scheme(target.path).0.is_some() || matches!(target.path, [..=b' ', ..]);
+    let misleads = is_bare && (target.path.starts_with(b"//") || target.scheme.is_none() && starts_oddly);
+    if misleads && switches.fire(&TARGET_READ_AGAIN) {
+        let rest = Parts { query: target.query, fragment: target.fragment, ..Parts::default() }.recompose();
+        return Some(
+            [&Parts { scheme: target.scheme, ..Parts::default() }.recompose(), target.path, &rest].concat(),
+        );
+    }
+    if let Some(host @ [b'[', inner @ .., b']']) = target.host
+        && ipv6::parse(inner.split(|&byte| byte == b'%').next().unwrap_or(host)).is_err()
+        && switches.fire(&TARGET_LOSES_BRACKETS)
+    {
+        return Some(Parts { host: Some(inner), ..*target }.recompose());
+    }
+    if !switches.is_on(&HOST_WITHOUT_SLASHES) || !switches.fire(&TARGET_WRITTEN_LOOSELY) {
+        return None;
+    }
+    let scheme = target.scheme.map(<[u8]>::to_ascii_lowercase);
+    let needs_slashes = scheme.as_deref().is_none_or(is_slashed);
+    let has_slashes = has_slashes(request.input)
+        || needs_slashes && (has_slashes(request.base) || !is_blank(target.host) || !is_blank(target.port));
+    if !has_slashes && scheme.as_deref() == Some(b"file") && switches.fire(&FILE_TARGET_GETS_SLASHES) {
+        return Some(written(&Parts { path: &[b"//", target.path].concat(), ..*target }, false));
+    }
+    Some(written(target, has_slashes))
+}
+
+/// The target as text, where the base's host is merged as the first segment of its path.
+pub(in crate::causes::deviations) fn joined(
+    base: &Parts<'_>,
+    reference: &Parts<'_>,
+    request: &Request<'_>,
+    switches: &mut Switches<'_>,
+) -> Option<Vec<u8>> {
+    let scheme = base.scheme.map(<[u8]>::to_ascii_lowercase).filter(|scheme| !is_slashed(scheme))?;
+    let is_merged =
+        reference.scheme.map_or(reference.host.is_none(), |own| own.eq_ignore_ascii_case(&scheme));
+    if !is_merged || !switches.fire(&HOST_MERGED_AS_SEGMENT) {
+        return None;
+    }
+    let slashes = has_slashes(request.base) || has_slashes(request.input);
+    let Parts { query, fragment, .. } = *reference;
+    if *reference == Parts::default() {
+        return Some(written(&Parts { fragment, ..*base }, slashes));
+    }
+    let (ours, theirs) = (host_and_path(base), host_and_path(reference));
+    let is_absolute =
+        !is_blank(reference.host) || reference.port.is_some() || reference.path.starts_with(b"/");
+    let drops_excess =
+        is_absolute || base.path.starts_with(b"/") || !is_blank(base.host) && !theirs.is_empty();
+    let mut path = match theirs[..] {
+        _ if is_absolute => without_dots(&theirs, true),
+        [] if query.is_some() => ours.clone(),
+        [] => without_dots(&ours, drops_excess),
+        _ => without_dots(&[super::resolution::directory(&ours), &theirs].concat(), drops_excess),
+    };
+    if drops_excess && (ours.starts_with(b"/") || theirs.starts_with(b"/")) && !path.starts_with(b"/") {
+        path.insert(0, b'/');
+    }
+    let (host, path) = path.split_at(memchr::memchr(b'/', &path).unwrap_or(path.len()));
+    // With only a query, the first segment becomes the host even if it stays in the path.
+    let path = if theirs.is_empty() && query.is_some() { base.path } else { path };
+    let mut pieces = host.split(|&byte| byte == b'@');
+    let (user, host) = match (pieces.next(), pieces.next()) {
+        (Some(user @ [_, ..]), Some(host)) => (Some(user), host),
+        _ => (base.userinfo.filter(|_| reference.scheme.is_none()), host),
+    };
+    let userinfo = reference.userinfo.or(user);
+    let query = query.or(base.query.filter(|_| theirs.is_empty()));
+    Some(written(
+        &Parts { scheme: base.scheme, userinfo, host: Some(host), port: None, path, query, fragment },
+        slashes,
+    ))
+}
+
+fn has_slashes(text: &[u8]) -> bool {
+    let text = &text[text.iter().take_while(|&&byte| byte <= b' ').count()..];
+    matches!(loose_scheme(text).map_or(text, |(_, rest)| rest), [b'/' | b'\\', b'/' | b'\\', ..])
+}
+
+fn host_and_path(parts: &Parts<'_>) -> Vec<u8> {
+    let host =
+        Parts { host: parts.host, port: parts.port.filter(|port| !port.is_empty()), ..Parts::default() }
+            .recompose();
+    let host = host.strip_prefix(b"//").unwrap_or_default();
+    let needs_slash = !host.is_empty() && !matches!(parts.path, [] | [b'/', ..]);
+    [&host.to_ascii_lowercase(), &b"/"[..usize::from(needs_slash)], parts.path].concat()
+}
+
+/// The first segment, which is empty in a rooted path, can be removed like any other.
+fn without_dots(path: &[u8], drops_excess: bool) -> Vec<u8> {
+    let mut stack: Vec<&[u8]> = Vec::new();
+    for segment in path.split(|&byte| byte == b'/').filter(|&segment| segment != b".") {
+        match (segment, stack.last().copied()) {
+            (b"..", None | Some(b"..")) => stack.extend((!drops_excess).then_some(segment)),
+            (b"..", _) => drop(stack.pop()),
+            _ => stack.push(segment),
+        }
+    }
+    let mut result = stack.join(&b'/');
+    let is_directory = [&b"/"[..], b"/.", b"/.."].iter().any(|end| path.ends_with(end));
+    result.extend((is_directory && !stack.is_empty() && !result.ends_with(b"/")).then_some(b'/'));
+    result
+}
+
+/// Blanks are escaped as the texts are parsed, so they are not trimmed or dropped a second time.
+fn written(parts: &Parts<'_>, with_slashes: bool) -> Vec<u8> {
+    static BLANKS: Charset = Charset::of(b" \t\n\r");
+    let has_host = !is_blank(parts.host) || !is_blank(parts.port);
+    let authority = Parts {
+        userinfo: parts.userinfo,
+        host: parts.host.or(Some(b"")),
+        port: parts.port,
+        ..Parts::default()
+    }
+    .recompose();
+    let needs_slash = with_slashes && !matches!(parts.path, [] | [b'/', ..]);
+    let text = [
+        &Parts { scheme: parts.scheme, ..Parts::default() }.recompose(),
+        &authority[if with_slashes { 0 } else { 2 }..if has_host { authority.len() } else { 2 }],
+        &b"/"[..usize::from(needs_slash)],
+        parts.path,
+        &Parts { query: parts.query, fragment: parts.fragment, ..Parts::default() }.recompose(),
+    ];
+    let escaped = |&byte: &u8| {
+        if BLANKS.contains(byte) { percent::encode([byte], &BLANKS).into_bytes() } else { vec![byte] }
+    };
+    text.concat().iter().flat_map(escaped).collect()
+}

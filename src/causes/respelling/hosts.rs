@@ -1,0 +1,93 @@
+//! The ways in which a host can be written again and stay related to what it was.
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_normalizer::uts46::Uts46MapperBorrowed;
+
+use super::Value;
+use super::steps::Field;
+use crate::causes::characters::{self, Unicode};
+use crate::strict::split;
+use crate::whatwg::{ipv6, percent};
+
+/// How the characters of a label are mapped before Punycode.
+#[derive(Clone, Copy)]
+pub(super) enum Mapping {
+    Uts46,
+    /// IDNA 2003, whose tables end at Unicode 3.2.
+    Nameprep,
+    /// UTS #46 on each character alone.
+    Unnormalized,
+    Lowercase,
+}
+
+/// The goal, if it is another spelling of this IPv6 address.
+pub(super) fn same_ipv6(field: &Field<'_>, host: Option<&[u8]>) -> Option<Value> {
+    let address = |host: &[u8]| {
+        let literal = host.strip_prefix(b"[")?.strip_suffix(b"]")?;
+        let (address, zone) = split::cut(literal, memchr::memchr(b'%', literal));
+        Some((ipv6::parse(address).ok()?, zone.map(Vec::from)))
+    };
+    (address(host?)? == address(field.goal?)?).then(|| field.goal.map(Vec::from))
+}
+
+/// Punycode takes quadratic time, and no real name is longer than this.
+pub(super) fn unicode(host: &[u8]) -> Option<&str> {
+    std::str::from_utf8(host).ok().filter(|host| !host.is_ascii() && host.len() <= 4096)
+}
+
+/// The goal, if one of these mappings and Punycode make it of this host. Whether the labels are valid
+/// is not asked: the host was invalid anyway, and parsers check it to different depths.
+pub(super) fn in_ascii(field: &Field<'_>, host: &[u8], mappings: &[Mapping]) -> Option<Value> {
+    let goal = field.goal?;
+    let decoded = percent::decode(host);
+    let is_goal = |host: &str, &mapping: &Mapping| {
+        let labels =
+            host.split(['.', '\u{3002}', '\u{FF0E}', '\u{FF61}']).map(|label| mapped(label, mapping));
+        let encode = |label: &str| {
+            if label.is_ascii() {
+                Some(label.to_owned())
+            } else {
+                Some(format!("xn--{}", idna::punycode::encode_str(label)?))
+            }
+        };
+        let labels: Vec<String> = labels.collect();
+        // A character can map to a dot, and parsers differ in whether that divides its label.
+        let divided: Option<Vec<String>> = labels.join(".").split('.').map(encode).collect();
+        let whole: Option<Vec<String>> = labels.iter().map(|label| encode(label)).collect();
+        [divided, whole].iter().flatten().any(|labels| labels.join(".").as_bytes().eq_ignore_ascii_case(goal))
+    };
+    let mut spellings = [host, &decoded].into_iter().filter_map(unicode);
+    spellings.any(|host| mappings.iter().any(|mapping| is_goal(host, mapping))).then(|| Some(goal.into()))
+}
+
+fn mapped(label: &str, mapping: Mapping) -> String {
+    // What UTS #46 does not allow, other mappings only lowercase.
+    let by_uts46 =
+        |c: char| match Uts46MapperBorrowed::new().map_normalize([c].into_iter()).collect::<String>() {
+            mapped if mapped.contains(char::REPLACEMENT_CHARACTER) => c.to_lowercase().collect(),
+            mapped => mapped,
+        };
+    match mapping {
+        Mapping::Uts46 => ComposingNormalizerBorrowed::new_nfkc()
+            .normalize(&mapped(label, Mapping::Unnormalized))
+            .into_owned(),
+        Mapping::Unnormalized => label.chars().map(by_uts46).collect(),
+        Mapping::Lowercase => label.to_lowercase(),
+        Mapping::Nameprep => {
+            let characters: Vec<char> = label.chars().collect();
+            let is_new = |c: char| characters::is_newer_than(Unicode::V3_2, c);
+            let run = |run: &[char]| match is_new(run[0]) {
+                true => run.iter().flat_map(|c| c.to_lowercase()).collect(),
+                false => {
+                    let text = mapped(&String::from_iter(run), Mapping::Unnormalized);
+                    let text = text
+                        .replace(['\u{200C}', '\u{200D}'], "")
+                        .replace('\u{DF}', "ss")
+                        .replace('\u{3C2}', "\u{3C3}");
+                    ComposingNormalizerBorrowed::new_nfkc().normalize(&text).into_owned()
+                }
+            };
+            characters.chunk_by(|&a, &b| is_new(a) == is_new(b)).map(run).collect::<Vec<String>>().concat()
+        }
+    }
+}
