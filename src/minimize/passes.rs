@@ -96,10 +96,18 @@ fn replace_short_ranges(shrinker: &mut Shrinker<'_>, side: Side) {
         let longest = if length <= SHORT { length } else { 4 };
         for size in (with.len().max(1)..=longest).rev() {
             for start in 0..length.min(8 * SHORT) {
-                shrinker.replace(side, start..start + size, with.as_bytes());
+                if length <= SHORT || !is_within_a_run(shrinker.text(side), start, size) {
+                    shrinker.replace(side, start..start + size, with.as_bytes());
+                }
             }
         }
     }
+}
+
+/// In a text that must stay long, one place in a run of equal bytes is as good as another.
+fn is_within_a_run(text: &[u8], start: usize, size: usize) -> bool {
+    let around = start.checked_sub(4).and_then(|from| text.get(from..start + size + 1));
+    around.is_some_and(|around| around.iter().all(|&byte| byte == around[0]))
 }
 
 fn simplify_escapes(shrinker: &mut Shrinker<'_>, side: Side) {

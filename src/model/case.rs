@@ -38,6 +38,11 @@ impl Op {
         matches!(self, Self::Roundtrip | Self::Normalize)
     }
 
+    /// Whether a fault of `parse` shows again in it.
+    pub(crate) fn starts_with_parsing(self) -> bool {
+        self == Self::Resolve || self.rereads()
+    }
+
     /// The fields that its readings can have.
     pub(crate) fn fields(self) -> ComponentSet {
         use Component::{Chosen, Decoded, Encoded, Nested, Pairs, Segments, Serialized};
@@ -136,6 +141,13 @@ pub(crate) struct Case {
 }
 
 impl Case {
+    /// What a parser may parse on its way: the texts, and a reference as the URL that it stands for.
+    pub(crate) fn parsed_texts(&self) -> Vec<Vec<u8>> {
+        let Some(base) = self.base() else { return vec![self.input.clone()] };
+        let scheme = &base[..memchr::memchr(b':', base).map_or(0, |colon| colon + 1)];
+        vec![self.input.clone(), base.to_vec(), [scheme, &self.input].concat(), [base, &self.input].concat()]
+    }
+
     /// The longest input, and the longest base, that a command takes.
     pub(crate) const MAX_LENGTH: usize = 1 << 20;
 

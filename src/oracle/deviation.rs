@@ -116,7 +116,7 @@ struct Judged<'a> {
 
 impl Judged<'_> {
     fn remainder(&self, model: &Reading, component: Component) -> Remainder {
-        Remainder::of(self.profile.standard, self.request.op, component, model, self.actual)
+        Remainder::of(self.profile, self.request.op, component, model, self.actual)
     }
 }
 

@@ -7,9 +7,9 @@ use std::cell::OnceCell;
 
 use super::deviation::mismatch;
 use super::remainder::Remainder;
-use crate::causes::Cause;
+use crate::causes::{Cause, respelling};
 use crate::causes::deviations::{self, Mask, Switches};
-use crate::model::{Case, Outcome, Purpose, Reading, Request};
+use crate::model::{Case, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard, guard};
 
 /// A parser may show a known deviation on fewer inputs than its model does. So many ways of
@@ -19,6 +19,8 @@ const MAX_TRIES: usize = 48;
 pub(super) struct Profile {
     pub standard: Standard,
     pub causes: Vec<&'static Cause>,
+    /// The respellings that need a habit, and that it shows on no plain input.
+    pub lacks: Vec<&'static Cause>,
 }
 
 impl Profile {
@@ -46,20 +48,41 @@ impl Profile {
                 shown = others;
             }
         }
-        Self { standard, causes: deviations::of(standard).filter(|cause| shown.contains(cause)).collect() }
+        let profile = Self::of(standard, deviations::of(standard).filter(|cause| shown.contains(cause)));
+        Self { lacks: profile.missing_habits(parser), ..profile }
+    }
+
+    fn of(standard: Standard, causes: impl IntoIterator<Item = &'static Cause>) -> Self {
+        Self { standard, causes: causes.into_iter().collect(), lacks: Vec::new() }
+    }
+
+    fn missing_habits(&self, parser: &dyn Parser) -> Vec<&'static Cause> {
+        let mut missing = respelling::NEED_A_HABIT.to_vec();
+        missing.retain(|cause| !self.causes.contains(cause));
+        for input in respelling::PLAIN_INPUTS.iter().filter(|_| parser.supports(Op::Parse)) {
+            let request = Request::new(Op::Parse, input.as_bytes());
+            let actual = guard::read(parser, &request);
+            let (model, _) = self.closest(&request, &actual);
+            for component in mismatch(&model, &actual).iter() {
+                if let Remainder::Respelled(changes) = Remainder::of(self, Op::Parse, component, &model, &actual) {
+                    missing.retain(|&cause| changes.iter().all(|change| change.cause != cause));
+                }
+            }
+        }
+        missing
     }
 
     pub(super) fn named(standard: Standard, names: &[String]) -> Self {
+        let is_named = |prefix, cause: &Cause| names.iter().any(|name| name.strip_prefix(prefix) == Some(cause.name));
         Self {
-            standard,
-            causes: deviations::of(standard)
-                .filter(|cause| names.iter().any(|name| name == cause.name))
-                .collect(),
+            lacks: respelling::NEED_A_HABIT.iter().copied().filter(|cause| is_named("!", cause)).collect(),
+            ..Self::of(standard, deviations::of(standard).filter(|cause| is_named("", cause)))
         }
     }
 
     pub(super) fn names(&self) -> Vec<String> {
-        self.causes.iter().map(|cause| cause.name.to_owned()).collect()
+        let lacking = self.lacks.iter().map(|cause| format!("!{}", cause.name));
+        self.causes.iter().map(|cause| cause.name.to_owned()).chain(lacking).collect()
     }
 
     /// The model's reading with these causes switched on, and those of them that fired.
@@ -70,7 +93,7 @@ impl Profile {
 
     /// The prediction that leaves least unexplained, and the causes that fired in it.
     pub(super) fn closest(&self, request: &Request<'_>, actual: &Reading) -> (Reading, Mask) {
-        let distance = |model: &Reading| Remainder::distance(self.standard, request.op, model, actual);
+        let distance = |model: &Reading| Remainder::distance(self, request.op, model, actual);
         let mut best = self.predict(request, Mask::MAX);
         let mut least = distance(&best.0);
         if least == 0 {
@@ -127,8 +150,9 @@ impl<'a> Trial<'a> {
             let request = case.request(Purpose::Search);
             let actual = answer.get_or_init(|| guard::read(self.parser, &request));
             let fit = |causes: &[&'static Cause]| {
-                let (model, _) = Profile { standard, causes: causes.to_vec() }.closest(&request, actual);
-                (Remainder::distance(standard, case.op, &model, actual), mismatch(&model, actual).len())
+                let profile = Profile::of(standard, causes.iter().copied());
+                let (model, _) = profile.closest(&request, actual);
+                (Remainder::distance(&profile, case.op, &model, actual), mismatch(&model, actual).len())
             };
             let (with, bare) = (fit(&[others, &[self.cause]].concat()).min(fit(&[self.cause])), fit(&[]));
             is_needed |= with < fit(others).min(bare);

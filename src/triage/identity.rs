@@ -1,5 +1,8 @@
 //! The id of a finding.
 
+use std::collections::BTreeSet;
+
+use super::root::Shown;
 use super::witness::search_purpose;
 use super::{Triage, trigger};
 use crate::model::{Case, Reading};
@@ -8,27 +11,35 @@ use crate::oracle::{Leg, Observation, Relation, Why};
 /// How many faults without a cause are looked for in one component of one input.
 const MOST_FAULTS: usize = 3;
 
+/// One finding behind an observation.
+pub(super) struct Fault {
+    pub id: String,
+    /// A case on which the observation is due to this fault.
+    pub source: Case,
+    /// Without a cause there is no id until the case is minimal, and the id may be another component's.
+    pub root: Option<Shown>,
+}
+
 impl Triage<'_> {
-    /// The ids behind an observation, each with a case that shows it. Without a cause there is no id
-    /// until the case is minimal, and there may be more than one.
-    pub(super) fn identify(
-        &self,
-        case: &Case,
-        observation: &Observation,
-    ) -> Vec<(String, Case, Option<Case>)> {
+    /// Without a cause, there may be more than one.
+    pub(super) fn identify(&self, case: &Case, observation: &Observation) -> Vec<Fault> {
         if observation.cause().is_some() {
-            return vec![(self.id(observation, case), case.clone(), None)];
+            let id = self.id(&Shown { observation: *observation, case: case.clone() });
+            return vec![Fault { id, source: case.clone(), root: None }];
         }
-        let mut faults: Vec<(String, Case, Option<Case>)> = Vec::new();
+        if let Some((id, root)) = self.length_limit(case, observation).map(|limit| self.name(limit)) {
+            return vec![Fault { id, source: case.clone(), root: Some(root) }];
+        }
+        let mut faults: Vec<Fault> = Vec::new();
         let mut source = case.clone();
         for _ in 0..MOST_FAULTS {
             let minimal = self.minimal(&source, observation);
-            let id = self.id(observation, &minimal);
             let repaired = trigger::repaired(&source, &minimal);
-            if faults.iter().any(|(known, ..)| *known == id) {
+            let (id, root) = self.name(Shown { observation: *observation, case: minimal });
+            if faults.iter().any(|known| known.id == id) {
                 break;
             }
-            faults.push((id, source.clone(), Some(minimal)));
+            faults.push(Fault { id, source: source.clone(), root: Some(root) });
             if repaired == source || !self.shows(&repaired, observation) {
                 break;
             }
@@ -37,16 +48,31 @@ impl Triage<'_> {
         faults
     }
 
+    /// The id and the root of a minimal difference. Many inputs shrink to the same one.
+    fn name(&self, minimal: Shown) -> (String, Shown) {
+        let key = minimal.case.clone();
+        let is_it = |(observation, ..): &&(Observation, String, Shown)| observation.is_like(&minimal.observation);
+        if let Some((_, id, root)) = self.named.borrow().get(&key).and_then(|known| known.iter().find(is_it)) {
+            return (id.clone(), root.clone());
+        }
+        let (observation, root) = (minimal.observation, self.root(minimal));
+        let id = self.id(&root);
+        self.named.borrow_mut().entry(key).or_default().push((observation, id.clone(), root.clone()));
+        (id, root)
+    }
+
+    pub(super) fn triggers(&self, Shown { observation, case }: &Shown) -> BTreeSet<String> {
+        let standard = self.oracle.parser(self.oracle.ends(observation.leg)[1]).standard();
+        trigger::find(standard, case, |case| self.shows_alone(case, observation, search_purpose(observation)))
+    }
+
     /// `op.component.parser.cause`, without the parser where nobody is at fault.
-    pub(super) fn id(&self, observation: &Observation, minimal: &Case) -> String {
+    fn id(&self, shown @ Shown { observation, case: minimal }: &Shown) -> String {
         let parser = self.oracle.parser(self.oracle.ends(observation.leg)[1]);
-        let shows = |case: &Case| self.shows_alone(case, observation, search_purpose(observation));
         let name = match observation.why {
             Why::Cause(cause) => cause.name.to_owned(),
             Why::Unexplained(Relation::Panic(Some(_))) => panic_key(&self.sides(minimal, observation)[1]),
-            Why::Unexplained(relation) => {
-                format!("unexplained-{}", trigger::key(parser.standard(), minimal, relation, shows))
-            }
+            Why::Unexplained(relation) => format!("unexplained-{}", trigger::key(relation, self.triggers(shown))),
         };
         // An id is a file name, and a checkout's name can hold a path.
         let parser = parser.name().replace(|c: char| !c.is_ascii_alphanumeric() && !".-_@+".contains(c), "-");

@@ -2,7 +2,7 @@
 //! without a cause, that would be many findings, so it is told once, under `parse`.
 
 use super::Triage;
-use crate::causes;
+use crate::causes::{self, deviations::ACCEPTS_INVALID};
 use crate::model::{Case, Op, Purpose};
 use crate::oracle::{Leg, Observation};
 
@@ -14,15 +14,14 @@ impl Triage<'_> {
         case: &Case,
         observation: &Observation,
     ) -> Vec<(Case, Observation)> {
-        let is_inherited = matches!(case.op, Op::Resolve | Op::Roundtrip | Op::Normalize)
+        let is_inherited = case.op.starts_with_parsing()
             && observation.cause().is_none_or(|cause| {
                 causes::is_lenient_parsing(cause) && matches!(observation.leg, Leg::Subject(_))
             });
         let Some(index) = observation.leg.at_fault().filter(|_| is_inherited) else { return Vec::new() };
         let examine =
             |case: &Case| self.oracle.examine_with(&case.request(Purpose::Search), |other| other == index);
-        let mut texts = vec![case.input.clone()];
-        texts.extend(case.base().map(Vec::from));
+        let mut texts = case.parsed_texts();
         if case.op.rereads() {
             let examination = examine(case);
             texts.extend(
@@ -36,8 +35,12 @@ impl Triage<'_> {
         texts.extend(observation.cause().map(|cause| cause.examples[0].case().input));
         let faults = |input| {
             let text = Case { op: Op::Parse, input, base: Vec::new() };
-            let is_alike =
-                |seen: &Observation| seen.leg == Leg::Subject(index) && seen.cause() == observation.cause();
+            // A fault without a cause can make a field that is invalid look passed on.
+            let is_alike = |seen: &Observation| {
+                seen.leg == Leg::Subject(index)
+                    && (seen.cause() == observation.cause()
+                        || seen.cause().is_none() && observation.cause() == Some(&ACCEPTS_INVALID))
+            };
             examine(&text)
                 .observations
                 .into_iter()

@@ -5,13 +5,17 @@ mod finding;
 mod identity;
 mod inheritance;
 mod readable;
+mod root;
 pub(crate) mod story;
 pub(crate) mod trigger;
 mod witness;
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 
 pub(crate) use finding::{Effect, Finding, Side, Verdict, Witness};
+use identity::Fault;
+use root::Shown;
 
 use crate::model::{Case, Component, Purpose, Reading, Severity};
 use crate::oracle::{Examination, Leg, Observation, Oracle};
@@ -22,7 +26,11 @@ pub(crate) struct Triage<'a> {
     /// finding is the same bytes everywhere.
     earlier: BTreeMap<String, Finding>,
     found: BTreeMap<String, Finding>,
+    named: RefCell<HashMap<Case, Vec<Named>>>,
 }
+
+/// A difference on a minimal case, with its id and its root.
+type Named = (Observation, String, Shown);
 
 /// A finding as one input shows it.
 pub(crate) struct Sighting {
@@ -32,7 +40,7 @@ pub(crate) struct Sighting {
 
 impl<'a> Triage<'a> {
     pub(crate) fn new(oracle: &'a Oracle, earlier: BTreeMap<String, Finding>) -> Self {
-        Self { oracle, earlier, found: BTreeMap::new() }
+        Self { oracle, earlier, found: BTreeMap::new(), named: RefCell::default() }
     }
 
     /// All that the inputs so far have shown, by id.
@@ -57,14 +65,18 @@ impl<'a> Triage<'a> {
     /// Works out the findings behind one observation, and gives their ids.
     fn take(&mut self, case: &Case, observation: &Observation) -> Vec<String> {
         let mut ids = Vec::new();
-        for (id, source, minimal) in self.identify(case, observation) {
-            let inherited = self.faults_in_parsing(minimal.as_ref().unwrap_or(&source), observation);
+        for Fault { id, source, root } in self.identify(case, observation) {
+            let inherited = match &root {
+                Some(root) if root.case.op != source.op => vec![(root.case.clone(), root.observation)],
+                Some(root) => self.faults_in_parsing(&root.case, &root.observation),
+                None => self.faults_in_parsing(&source, observation),
+            };
             if !inherited.is_empty() {
                 ids.extend(inherited.iter().flat_map(|(text, fault)| self.take(text, fault)));
                 continue;
             }
             if self.found.get(&id).is_none_or(|known| known.severity < observation.severity) {
-                let finding = self.work_out(&id, observation, &source, minimal);
+                let finding = self.work_out(&id, observation, &source, root);
                 // A worker that broke the protocol on the way may have said anything.
                 if observation
                     .leg
@@ -80,23 +92,25 @@ impl<'a> Triage<'a> {
         ids
     }
 
-    fn work_out(&self, id: &str, observation: &Observation, source: &Case, minimal: Option<Case>) -> Finding {
+    fn work_out(&self, id: &str, seen: &Observation, source: &Case, root: Option<Shown>) -> Finding {
         let op = source.op;
+        // The witness is that of the root, and the effect that of what was seen.
+        let observation = &root.as_ref().map_or(*seen, |root| root.observation);
         let earlier = self.found.get(id).or(self.earlier.get(id));
         let earlier_witness = earlier.map(|finding| finding.witness.to_case(op));
         let witness = earlier_witness
             .filter(|case| self.shows(case, observation))
-            .or(minimal)
+            .or(root.map(|root| root.case))
             .unwrap_or_else(|| self.minimal(source, observation));
         let earlier_effect =
-            earlier.and_then(|finding| self.effect(&finding.effect.witness.to_case(op), observation));
+            earlier.and_then(|finding| self.effect(&finding.effect.witness.to_case(op), seen));
         let (severity, effect) = earlier_effect
-            .filter(|(severity, _)| *severity >= observation.severity)
-            .or_else(|| self.effect(&self.readable(id, observation, source, &witness), observation))
+            .filter(|(severity, _)| *severity >= seen.severity)
+            .or_else(|| self.effect(&self.readable(id, seen, source, &witness), seen))
             .unwrap_or_else(|| {
                 let effect =
                     Effect { witness: Witness::of(source), text: "seen once, and not again".to_owned() };
-                (observation.severity, effect)
+                (seen.severity, effect)
             });
         let ends = self.oracle.ends(observation.leg);
         let readings = self.sides(&witness, observation);

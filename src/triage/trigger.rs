@@ -10,22 +10,15 @@ use crate::strict::percent::escape_at;
 use crate::whatwg::percent;
 
 /// A minimal witness keeps a field this long only because its length matters.
-const LONG: usize = 24;
+pub(super) const LONG: usize = 24;
 const MOST_NAMED: usize = 3;
 
 /// One byte of each class that can stand in a field without moving its borders.
 const STAND_INS: &[u8] = b"-_~!$&'()*+,;=^|{}`\"<> \x01\0";
 
-/// Such as `underscore-in-host`, `rejects-long-path` or, with no trigger, the relation's name.
-///
 /// Each trigger is named with all that can take its place. A fault that many bytes set off is then
 /// one finding, and one more byte makes it a new one.
-pub(crate) fn key(
-    standard: Standard,
-    witness: &Case,
-    relation: Relation,
-    shows: impl Fn(&Case) -> bool,
-) -> String {
+pub(crate) fn find(standard: Standard, witness: &Case, shows: impl Fn(&Case) -> bool) -> BTreeSet<String> {
     let mut triggers = BTreeSet::new();
     for (prefix, text) in [("", &witness.input), ("base-", &witness.base)] {
         for (region, field) in anatomy::regions(witness.op, standard, text) {
@@ -50,6 +43,11 @@ pub(crate) fn key(
             );
         }
     }
+    triggers
+}
+
+/// Such as `underscore-in-host`, `rejects-long-path` or, with no trigger, the relation's name.
+pub(crate) fn key(relation: Relation, triggers: BTreeSet<String>) -> String {
     let is_outcome = matches!(
         relation,
         Relation::Accepts | Relation::Rejects | Relation::Panic(_) | Relation::Abort | Relation::Hang
@@ -112,6 +110,12 @@ fn odd_classes(bytes: impl Iterator<Item = u8>) -> BTreeSet<&'static str> {
 
 fn bytes(case: &Case) -> impl Iterator<Item = u8> {
     case.input.iter().chain(&case.base).copied()
+}
+
+/// Whether both have the same kinds of bytes, beside letters, digits and the delimiters of a URL.
+pub(super) fn has_same_marks(a: &Case, b: &Case) -> bool {
+    let marks = |case| odd_classes(bytes(case).filter(|&byte| !byte.is_ascii_digit() && byte != b'@'));
+    marks(a) == marks(b)
 }
 
 /// Says whether a candidate has only odd bytes of the kinds that the source has, raw or escaped. A

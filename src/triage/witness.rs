@@ -72,8 +72,7 @@ impl Triage<'_> {
         };
         let dressed = readable::dress(small, hosts_read);
         // Without a cause, the same relation does not prove the same fault.
-        let is_same_fault =
-            observation.cause().is_some() || self.id(observation, &self.minimal(&dressed, observation)) == id;
+        let is_same_fault = self.identify(&dressed, observation).iter().any(|fault| fault.id == id);
         if is_same_fault { dressed } else { source.clone() }
     }
 }

@@ -8,6 +8,8 @@ mod edits;
 mod hosts;
 mod steps;
 
+pub(crate) use steps::{NEED_A_HABIT, PLAIN_INPUTS};
+
 use super::{Cause, Change};
 use crate::effect;
 use crate::model::{Component, Reading};

@@ -185,6 +185,35 @@ static HOST_NOT_NORMALIZED: Cause = Cause {
     stance: Stance::Bug,
 };
 
+/// These only make a field come or go, as any fault might. So they explain nothing for a parser that
+/// shows them on none of the [`PLAIN_INPUTS`].
+pub(crate) static NEED_A_HABIT: &[&Cause] = &[
+    &EMPTY_AS_ABSENT,
+    &ABSENT_AS_EMPTY,
+    &DEFAULT_PORT_DROPPED,
+    &DEFAULT_PORT_FILLED_IN,
+    &PORT_ZERO_DROPPED,
+    &PORT_NORMALIZED,
+    &rfc_fields::BAD_PORT_DROPPED,
+    &EMPTY_PATH_NORMALIZED,
+];
+
+pub(crate) const PLAIN_INPUTS: &[&str] = &[
+    "http://a.example",
+    "http://a.example/?",
+    "http://a.example/#",
+    "http://@a.example/",
+    "http://u:@a.example/",
+    "http://a.example:/",
+    "http://a.example:0/",
+    "http://a.example:80/",
+    "http://a.example:081/",
+    "http://a.example:b/",
+    "http:/p",
+    "file:///p",
+    "file:/p",
+];
+
 pub(super) struct Field<'a> {
     pub component: Component,
     /// The reading that it is a field of.
