@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::exit::{Exit, print, remark, terminal_width};
+use super::meter::Meter;
 use super::session;
 use crate::catalog::{Catalog, Status};
 use crate::files;
@@ -37,7 +38,9 @@ impl<'a> Intake<'a> {
         // Short inputs minimize fastest, and the longer ones then show nothing new.
         entries.sort_by_key(|(entry, _)| entry.case().len());
         let count = entries.len();
-        for (entry, path) in entries {
+        let mut meter = Meter::new(count as u64);
+        for (done, (entry, path)) in entries.into_iter().enumerate() {
+            meter.update(done as u64, format!("{done}/{count} catalogued  {} findings", self.triage.found().len()));
             if self.add(&entry, &path) {
                 self.done.push(path);
             }

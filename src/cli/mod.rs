@@ -7,6 +7,7 @@ mod exit;
 mod input;
 mod intake;
 mod lists;
+mod meter;
 mod roster;
 mod session;
 

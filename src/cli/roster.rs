@@ -25,7 +25,7 @@ named_enum! {
         Linked = "linked",
         /// A worker that the binary carries.
         Bundled = "bundled",
-        /// Another release of a crate.
+        /// Another release of a crate, or the user's own crate.
         Release = "release",
         /// The user's own command.
         Worker = "worker",
@@ -34,7 +34,7 @@ named_enum! {
 
 pub(super) struct Roster {
     linked: Vec<String>,
-    /// `None` for the default: the linked crates and the user's workers.
+    /// `None` for the default: the linked crates, and the user's own parsers.
     chosen: Option<Vec<String>>,
     commands: BTreeMap<String, Vec<OsString>>,
     /// Those of `--worker`, which take part without being named again.
@@ -51,7 +51,7 @@ impl Roster {
             chosen: chosen.map(|names| names.iter().map(|name| name.trim().to_owned()).collect()),
             commands: BTreeMap::new(),
             given: Vec::new(),
-            crates: config.crates.clone(),
+            crates: BTreeMap::new(),
             runtimes: config.runtimes.clone().into_iter().chain(common.runtime.clone()).collect(),
         };
         for (name, _) in &common.worker {
@@ -65,11 +65,15 @@ impl Roster {
             let command = words(&line).map_err(|problem| bad_input(format!("worker {name}: {problem}")))?;
             roster.commands.insert(name, command);
         }
-        config
-            .crates
-            .keys()
-            .filter(|name| !release::has_adapter(name))
-            .try_for_each(|name| roster.check_new_name(name))?;
+        for (name, own) in &config.crates {
+            if roster.commands.contains_key(name) {
+                return Err(bad_input(format!("a crate and a worker are both named {name:?}")));
+            }
+            if !release::has_adapter(name) {
+                roster.check_new_name(name)?;
+            }
+            roster.crates.insert(name.clone(), own.clone());
+        }
         roster
             .chosen
             .iter()
@@ -109,11 +113,7 @@ impl Roster {
             None if self.linked.iter().any(|linked| linked == name) => Kind::Linked,
             None if bundled::named(name).is_some() => Kind::Bundled,
             None if self.commands.contains_key(name) => Kind::Worker,
-            None if self.crates.contains_key(name) => {
-                return Err(bad_input(format!(
-                    "say which {name} to build, such as {name}@path:. or {name}@git:main"
-                )));
-            }
+            None if self.crates.contains_key(name) => Kind::Release,
             None => {
                 return Err(bad_input(format!(
                     "unknown parser {name:?}; choose from {}, {ALL}, or a release such as url@2.5.2. --worker NAME=COMMAND adds your own",
@@ -132,6 +132,7 @@ impl Roster {
             .chain(releases.map(|at| chosen[at].as_str()))
             .chain(bundled::ALL.iter().map(|bundled| bundled.name as &str))
             .chain(self.commands.keys().map(String::as_str))
+            .chain(self.crates.keys().map(String::as_str).filter(|name| !release::has_adapter(name)))
     }
 
     /// Whether the user asked for it by name.
@@ -189,7 +190,8 @@ impl Roster {
 
     fn command(&self, name: &str, kind: Kind) -> Result<Vec<OsString>> {
         let announce = |text: &str| remark(text);
-        if let Some((base, source)) = name.split_once('@') {
+        if kind == Kind::Release {
+            let (base, source) = name.split_once('@').unwrap_or((name, "path:."));
             let source = Source::parse(source).map_err(bad_input)?;
             return release::command(base, self.crates.get(base), &source, &announce);
         }

@@ -8,6 +8,7 @@ mod readable;
 mod root;
 pub(crate) mod story;
 pub(crate) mod trigger;
+mod verdicts;
 mod witness;
 
 use std::cell::RefCell;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, HashMap};
 pub(crate) use finding::{Effect, Finding, Side, Verdict, Witness};
 use identity::Fault;
 use root::Shown;
+use verdicts::Verdicts;
 
 use crate::model::{Case, Component, Purpose, Reading, Severity};
 use crate::oracle::{Examination, Leg, Observation, Oracle};
@@ -27,6 +29,7 @@ pub(crate) struct Triage<'a> {
     earlier: BTreeMap<String, Finding>,
     found: BTreeMap<String, Finding>,
     named: RefCell<HashMap<Case, Vec<Named>>>,
+    verdicts: Verdicts,
 }
 
 /// A difference on a minimal case, with its id and its root.
@@ -40,7 +43,7 @@ pub(crate) struct Sighting {
 
 impl<'a> Triage<'a> {
     pub(crate) fn new(oracle: &'a Oracle, earlier: BTreeMap<String, Finding>) -> Self {
-        Self { oracle, earlier, found: BTreeMap::new(), named: RefCell::default() }
+        Self { oracle, earlier, found: BTreeMap::new(), named: RefCell::default(), verdicts: Verdicts::default() }
     }
 
     /// All that the inputs so far have shown, by id.

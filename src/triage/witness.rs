@@ -9,7 +9,8 @@ impl Triage<'_> {
     /// Whether the parsers at the ends of its leg are enough to show the difference on this case.
     pub(super) fn shows_alone(&self, case: &Case, observation: &Observation, purpose: Purpose) -> bool {
         let is_at_fault = |index| observation.leg.at_fault() == Some(index);
-        self.oracle.examine_with(&case.request(purpose), is_at_fault).shows(observation)
+        let ask = || self.oracle.examine_with(&case.request(purpose), is_at_fault).shows(observation);
+        self.verdicts.get_or(case, observation, purpose, ask)
     }
 
     /// Some differences between standards count only beside a lenient parser, and one in a round trip may

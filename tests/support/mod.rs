@@ -48,6 +48,7 @@ impl Sandbox {
         command
             .args(arguments)
             .current_dir(&self.folder)
+            .env("URLDIFF_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
             .envs(self.environment.iter().copied())
             .stdin(Stdio::null());
         command
@@ -118,6 +119,11 @@ impl Run {
         );
         self
     }
+}
+
+/// The command for a script of this repository, given with its arguments.
+pub fn python_worker(script: &str) -> String {
+    format!("python3 '{}'/{script}", env!("CARGO_MANIFEST_DIR"))
 }
 
 pub fn ids(comparison: &Value) -> Vec<&str> {

@@ -1,6 +1,5 @@
 //! Shares the time of a search among jobs, operations, and the linked parsers and the workers.
 
-mod display;
 mod launcher;
 mod linked;
 mod process;
@@ -13,10 +12,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use indicatif::HumanCount;
 
 pub(super) use launcher::{Engine, Launcher};
 
 use crate::cli::exit::bad_input;
+use crate::cli::meter::Meter;
 use crate::model::Op;
 use crate::parsers::worker::Launch;
 use crate::search::progress::Progress;
@@ -54,6 +55,18 @@ pub(super) struct Totals {
     pub restarts: usize,
     /// The inputs of the sweep that were run, of all that there are.
     pub swept: (usize, usize),
+}
+
+impl Totals {
+    pub(super) fn swept_percent(&self) -> usize {
+        100 * self.swept.0 / self.swept.1.max(1)
+    }
+
+    fn so_far(&self, elapsed: Duration, time: Duration) -> String {
+        let (now, end) = (elapsed.as_secs(), time.as_secs());
+        let (inputs, kept) = (HumanCount(self.progress.inputs as u64), self.progress.kept);
+        format!("{now}/{end}s  {inputs} inputs  {kept} kept  sweep {}%", self.swept_percent())
+    }
 }
 
 /// The last word of each process, by job, turn and attempt.
@@ -105,9 +118,10 @@ impl Plan {
                 })
             };
             let jobs: Vec<_> = (0..self.jobs).map(run_job).collect();
-            let mut display = display::Display::new(self.time);
+            let mut meter = Meter::new(self.time.as_millis() as u64);
             while jobs.iter().any(|job| !job.is_finished()) {
-                display.update(start.elapsed(), &self.totals(&reports));
+                let elapsed = start.elapsed();
+                meter.update(elapsed.as_millis() as u64, self.totals(&reports).so_far(elapsed, self.time));
                 std::thread::sleep(POLL);
             }
             jobs.into_iter().try_for_each(|job| job.join().expect("a job does not panic"))

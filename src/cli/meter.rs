@@ -1,0 +1,39 @@
+//! Progress on standard error: a bar on a terminal, else a line now and then.
+
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::exit::remark;
+
+const LINE_EVERY: u64 = 10;
+
+pub(super) struct Meter {
+    bar: ProgressBar,
+    start: Instant,
+    lines: u64,
+}
+
+impl Meter {
+    pub(super) fn new(end: u64) -> Self {
+        let style = ProgressStyle::with_template("{bar:24} {wide_msg}").expect("the template is valid");
+        Self { bar: ProgressBar::new(end).with_style(style), start: Instant::now(), lines: 0 }
+    }
+
+    pub(super) fn update(&mut self, position: u64, message: String) {
+        let lines_due = self.start.elapsed().as_secs() / LINE_EVERY;
+        if !self.bar.is_hidden() {
+            self.bar.set_position(position);
+            self.bar.set_message(message);
+        } else if lines_due > self.lines && Some(position) < self.bar.length() {
+            self.lines = lines_due;
+            remark(message);
+        }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
