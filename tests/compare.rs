@@ -105,7 +105,7 @@ fn bad_usage_names_its_cause() {
     let sandbox = Sandbox::new();
     sandbox.write("file", "");
     for (arguments, message) in [
-        (&["compare", "--parsers", "url,curly", "a"][..], "unknown parser \"curly\"; choose from strict"),
+        (&["compare", "--parsers", "url,curly", "a"][..], "unknown parser \"curly\"; choose from url"),
         (&["compare", "--op", "resolve", "a"], "needs a base"),
         (&["compare", "--op", "parse", "--base", "x:", "a"], "takes no base"),
         (&["compare", "--op", "split", "a"], "unknown operation \"split\""),

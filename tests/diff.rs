@@ -16,7 +16,10 @@ fn diff(sandbox: &Sandbox, arguments: &[&str]) -> Run {
 }
 
 fn search(old: &str, new: &str) -> Run {
-    diff(&Sandbox::new(), &[old, new, "--json", "--runs", "10000", "--jobs", "1", "--seed", "1", "--time", "1h"])
+    diff(
+        &Sandbox::new(),
+        &[old, new, "--json", "--runs", "10000", "--jobs", "1", "--seed", "1", "--time", "1h"],
+    )
 }
 
 fn summary(change: &Value) -> Value {
@@ -26,7 +29,10 @@ fn summary(change: &Value) -> Value {
 #[test]
 fn a_search_tells_each_change_once_with_its_direction() {
     let changes: Vec<Value> = search("wraps", "joins").exits(1).lines().iter().map(summary).collect();
-    assert_eq!(changes, [json!(["regressed", "resolve", "?", "", "a"]), json!(["fixed", "parse", "//:65536", "0", "65536"])]);
+    assert_eq!(
+        changes,
+        [json!(["regressed", "resolve", "?", "", "a"]), json!(["fixed", "parse", "//:65536", "0", "65536"])]
+    );
 }
 
 #[test]
@@ -40,7 +46,10 @@ fn a_permitted_spelling_is_a_change_although_the_baseline_accepts_it() {
     let sandbox = Sandbox::new();
     sandbox.write("urls.txt", "HTTP://a.example/\n");
     let changes = diff(&sandbox, &["fluent-uri", "uriparse", "urls.txt", "--json"]).exits(1).lines();
-    assert_eq!(Vec::from_iter(changes.iter().map(summary)), [json!(["neither", "parse", "HTTP://a.example/", "HTTP", "http"])]);
+    assert_eq!(
+        Vec::from_iter(changes.iter().map(summary)),
+        [json!(["neither", "parse", "HTTP://a.example/", "HTTP", "http"])]
+    );
 }
 
 #[test]
@@ -51,9 +60,15 @@ fn a_list_gives_the_same_changes_however_it_was_saved() {
     for saved in [text.into(), windows.into(), utf16] {
         let sandbox = Sandbox::new();
         sandbox.write("urls.txt", saved);
-        let changes = diff(&sandbox, &["right", "wraps", "urls.txt", "--json"]).exits(1).says("2 inputs compared").lines();
+        let changes = diff(&sandbox, &["right", "wraps", "urls.txt", "--json"])
+            .exits(1)
+            .says("2 inputs compared")
+            .lines();
         assert_eq!(changes.len(), 1);
-        assert_eq!(summary(&changes[0]), json!(["regressed", "parse", "http://a.example:65617/", "65617", "81"]));
+        assert_eq!(
+            summary(&changes[0]),
+            json!(["regressed", "parse", "http://a.example:65617/", "65617", "81"])
+        );
         assert_eq!(changes[0]["source"], "urls.txt:3");
     }
 }

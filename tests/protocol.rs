@@ -12,13 +12,17 @@ fn rude(manner: &str) -> String {
 
 fn search(sandbox: &Sandbox, command: &str, runs: &str) -> support::Run {
     let options = ["--op", "parse", "--jobs", "1", "--seed", "1", "--time", "1h", "--runs", runs];
-    sandbox.run(&[&["fuzz", "--parsers", "mine", "--worker", &format!("mine={command}")], &options[..]].concat())
+    sandbox
+        .run(&[&["fuzz", "--parsers", "mine", "--worker", &format!("mine={command}")], &options[..]].concat())
 }
 
 #[test]
 fn check_passes_the_workers_that_keep_to_the_protocol() {
     for script in ["tests/workers/rfc3986.py", "examples/worker.py"] {
-        Sandbox::new().run(&["worker", "check", &python_worker(script)]).exits(0).says("keeps to the protocol");
+        Sandbox::new()
+            .run(&["worker", "check", &python_worker(script)])
+            .exits(0)
+            .says("keeps to the protocol");
     }
 }
 
@@ -44,7 +48,8 @@ fn check_says_what_is_wrong() {
 
 #[test]
 fn a_worker_that_cannot_start_ends_the_run() {
-    let compare = |command: &str| Sandbox::new().run(&["compare", "a", "--worker", &format!("mine={command}")]);
+    let compare =
+        |command: &str| Sandbox::new().run(&["compare", "a", "--worker", &format!("mine={command}")]);
     compare("./no-such-program").exits(3).says("worker mine: cannot start ./no-such-program");
     compare("sh -c 'echo no module named x >&2'").exits(3).says("worker mine").says("no module named x");
     compare(&rude("chats-first")).exits(3).says("worker mine").says("Loading the library...");
@@ -65,7 +70,7 @@ fn a_death_or_a_hang_is_a_finding_and_the_search_goes_on() {
     for (manner, id) in [
         ("dies", "parse.crash.mine.unexplained-abort-plus-in-query"),
         ("hangs", "parse.crash.mine.unexplained-hang-plus-in-query"),
-        ("raises", "parse.crash.mine.unexplained-panic-plus-in-query"),
+        ("raises", "parse.crash.mine.unexplained-panic-indexerror"),
     ] {
         let sandbox = Sandbox::new();
         search(&sandbox, &rude(manner), "300").exits(1).says("300 inputs");
@@ -83,7 +88,8 @@ fn no_process_outlives_a_run_even_one_that_is_killed() {
 
     for is_killed in [false, true] {
         let sandbox = Sandbox::new();
-        let mut command = sandbox.command(&["compare", "--batch", "--worker", &format!("mine={}", rude("has-a-child"))]);
+        let mut command =
+            sandbox.command(&["compare", "--batch", "--worker", &format!("mine={}", rude("has-a-child"))]);
         let mut run = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         writeln!(run.stdin.as_mut().unwrap(), r#"{{"input": "a"}}"#).unwrap();
         BufReader::new(run.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
@@ -122,7 +128,9 @@ fn a_config_file_names_workers_and_defaults_however_it_was_saved() {
 #[test]
 fn a_bad_config_or_name_is_refused_with_its_cause() {
     let sandbox = Sandbox::new();
-    for (worker, problem) in [("../x=a", "cannot name a parser"), ("url=a", "is taken"), ("x='a", "not closed")] {
+    for (worker, problem) in
+        [("../x=a", "cannot name a parser"), ("url=a", "is taken"), ("x='a", "not closed")]
+    {
         sandbox.run(&["parsers", "--worker", worker]).exits(2).says(problem);
     }
     sandbox.write("urldiff.toml", "[worker]\nmine = 'a'\n");

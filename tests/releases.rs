@@ -30,7 +30,11 @@ fn old_releases_have_the_bugs_of_their_time() {
         ("url@2.5.2", "http://xn--a-.example/", "parse.host.url@2.5.2."),
         ("url@2.2.1", "http://xn--f\u{34A}-PTP.example/", "parse.crash.url@2.2.1.unexplained-hang"),
     ] {
-        let comparison = Sandbox::new().run(&["compare", "--json", "--parsers", release, input]).exits(1).lines().remove(0);
+        let comparison = Sandbox::new()
+            .run(&["compare", "--json", "--parsers", release, input])
+            .exits(1)
+            .lines()
+            .remove(0);
         assert!(ids(&comparison).iter().any(|id| id.starts_with(start)), "{comparison}");
         assert_eq!(comparison["versions"][release], release.split_once('@').unwrap().1);
     }
@@ -46,7 +50,12 @@ fn a_users_crate_is_compared_between_a_commit_and_its_folder() {
     }
     let identity = ["-c", "user.name=test", "-c", "user.email=test@a.example"];
     for arguments in [&["init", "-b", "main"][..], &["add", "."], &["commit", "-m", "Start"]] {
-        let git = Command::new("git").current_dir(sandbox.path("")).args(identity).args(arguments).output().unwrap();
+        let git = Command::new("git")
+            .current_dir(sandbox.path(""))
+            .args(identity)
+            .args(arguments)
+            .output()
+            .unwrap();
         assert!(git.status.success(), "{git:?}");
     }
     sandbox.write("urls.txt", "http://u@v@a.example/\n");
@@ -54,6 +63,9 @@ fn a_users_crate_is_compared_between_a_commit_and_its_folder() {
     diff().exits(0);
     sandbox.write("src/lib.rs", sandbox.read("src/lib.rs").replace("split_once('@')", "rsplit_once('@')"));
     let change = diff().exits(1).lines().remove(0);
-    assert_eq!([&change["change"], &change["old"]["value"], &change["new"]["value"]], ["fixed", "v@a.example", "a.example"]);
+    assert_eq!(
+        [&change["change"], &change["old"]["value"], &change["new"]["value"]],
+        ["fixed", "v@a.example", "a.example"]
+    );
     sandbox.run(&["diff", "tiny@git:nowhere", "tiny"]).exits(3).says("no revision \"nowhere\"");
 }

@@ -6,10 +6,16 @@ use support::{Sandbox, python_worker};
 
 fn blamed(script: &str, options: &[&str]) -> Vec<String> {
     let (sandbox, worker) = (Sandbox::new(), format!("mine={}", python_worker(script)));
-    let fixed = ["fuzz", "--parsers", "mine", "--worker", &worker, "--jobs", "1", "--seed", "1", "--time", "1h"];
+    let fixed =
+        ["fuzz", "--parsers", "mine", "--worker", &worker, "--jobs", "1", "--seed", "1", "--time", "1h"];
     let run = sandbox.run(&[&fixed, options].concat());
     assert!(run.status < 2, "{}", run.err);
-    sandbox.findings().into_iter().filter(|(_, finding)| finding["at_fault"] == "mine").map(|(id, _)| id).collect()
+    sandbox
+        .findings()
+        .into_iter()
+        .filter(|(_, finding)| finding["at_fault"] == "mine")
+        .map(|(id, _)| id)
+        .collect()
 }
 
 #[test]
@@ -35,7 +41,9 @@ fn a_limit_on_the_input_is_one_finding_wherever_it_falls() {
     let worker = format!("mine={}", python_worker("tests/workers/faulty.py input-cut-at-1024"));
     for start in ["http://", "http://a.example/", "http://a.example/?", "http://a.example:", "x:#"] {
         let input = start.to_owned() + &"1".repeat(1100);
-        let findings = Sandbox::new().run(&["minimize", "--json", "--parsers", "mine", "--worker", &worker, &input]).lines();
+        let findings = Sandbox::new()
+            .run(&["minimize", "--json", "--parsers", "mine", "--worker", &worker, &input])
+            .lines();
         let own: Vec<_> = findings.iter().filter(|finding| finding["at_fault"] == "mine").collect();
         assert_eq!(own.len(), 1, "{start}");
         assert_eq!(own[0]["id"], "parse.path.mine.unexplained-long-path");
@@ -51,10 +59,14 @@ fn each_planted_fault_is_blamed_on_its_example() {
     assert_eq!(examples.len(), 20);
     for line in examples {
         let example: serde_json::Value = serde_json::from_str(line).unwrap();
-        let worker = python_worker(&format!("tests/workers/faulty.py {}", example["fault"].as_str().unwrap()));
+        let worker =
+            python_worker(&format!("tests/workers/faulty.py {}", example["fault"].as_str().unwrap()));
         let arguments = ["compare", "--batch", "--parsers", "mine", "--worker", &format!("mine={worker}")];
         let comparison = Sandbox::new().feed(&arguments, line.as_bytes()).exits(1).lines().remove(0);
-        assert!(comparison["findings"].as_array().unwrap().iter().any(|finding| finding["at_fault"] == "mine"), "{line}");
+        assert!(
+            comparison["findings"].as_array().unwrap().iter().any(|finding| finding["at_fault"] == "mine"),
+            "{line}"
+        );
     }
 }
 

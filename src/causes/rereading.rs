@@ -45,7 +45,7 @@ static SLASHES_OMITTED: Cause = Cause {
     name: "slashes-omitted",
     text: "An authority is written without its `//`, or not at all, so it is read as something else.",
     clauses: &[Rfc(3986, "5.3")],
-    examples: &[Of(Op::Roundtrip, "//a.example:81")],
+    examples: &[Of(Op::Roundtrip, "//u@")],
     stance: Stance::Bug,
 };
 

@@ -54,7 +54,8 @@ impl Changes {
         let shows = |case: &Case| seen_with(case, purpose).contains(&difference);
         // A change in parsing shows again in all that starts with parsing, and is told once.
         let changed_in_parsing = |case: &Case| {
-            let mut cases = case.parsed_texts().into_iter().map(|input| Case { op: Op::Parse, input, base: Vec::new() });
+            let mut cases =
+                case.parsed_texts().into_iter().map(|input| Case { op: Op::Parse, input, base: Vec::new() });
             let follows_parsing = case.op.starts_with_parsing();
             cases.find_map(|text| {
                 Some((follows_parsing.then(|| seen_with(&text, purpose))?.first()?.component, text))
@@ -72,8 +73,12 @@ impl Changes {
         let examination = oracle.examine(&minimal.request(Purpose::Reread));
         if differences(oracle, &examination).contains(&difference) {
             let standard = oracle.parser(SIDES[1]).standard();
-            let triggers =
-                || trigger::key(difference.relation.unwrap_or(Relation::Other), trigger::find(standard, &minimal, shows));
+            let triggers = || {
+                trigger::key(
+                    difference.relation.unwrap_or(Relation::Other),
+                    trigger::find(standard, &minimal, shows),
+                )
+            };
             self.keep(
                 key(case.op, difference, triggers),
                 Change::of(oracle, &minimal, &examination, difference),

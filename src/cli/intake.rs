@@ -40,7 +40,10 @@ impl<'a> Intake<'a> {
         let count = entries.len();
         let mut meter = Meter::new(count as u64);
         for (done, (entry, path)) in entries.into_iter().enumerate() {
-            meter.update(done as u64, format!("{done}/{count} catalogued  {} findings", self.triage.found().len()));
+            meter.update(
+                done as u64,
+                format!("{done}/{count} catalogued  {} findings", self.triage.found().len()),
+            );
             if self.add(&entry, &path) {
                 self.done.push(path);
             }

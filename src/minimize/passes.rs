@@ -79,12 +79,13 @@ fn simplify_scheme(shrinker: &mut Shrinker<'_>, side: Side) {
     }
 }
 
-/// Tries the plainest bases, with the reference or with the old base in its place.
+/// Tries the plainest bases, with the reference, or with some of the old base in its place.
 fn simplify_base(shrinker: &mut Shrinker<'_>, side: Side) {
     let Side::Base = side else { return };
     let Case { op, input, base } = shrinker.best.clone();
-    for plain in ["a:", "a:/", "ws:a", "a://", "file:", "ws://a"] {
-        for input in [&input, &base] {
+    let merged = [split::reference(&base).path, &input].concat();
+    for plain in ["", "a:", "a:/", "ws:a", "a://", "file:", "ws://a"] {
+        for input in [&input, &base, &merged] {
             shrinker.propose(Case { op, input: input.clone(), base: plain.into() });
         }
     }

@@ -7,10 +7,11 @@ use std::cell::OnceCell;
 
 use super::deviation::mismatch;
 use super::remainder::Remainder;
-use crate::causes::{Cause, respelling};
 use crate::causes::deviations::{self, Mask, Switches};
+use crate::causes::{Cause, respelling};
 use crate::model::{Case, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard, guard};
+use crate::strict::split;
 
 /// A parser may show a known deviation on fewer inputs than its model does. So many ways of
 /// leaving some out are tried.
@@ -26,28 +27,19 @@ pub(super) struct Profile {
 impl Profile {
     pub(super) fn measure(parser: &dyn Parser) -> Self {
         let standard = parser.standard();
-        let mut waiting: Vec<Trial<'_>> =
+        let trials: Vec<Trial<'_>> =
             deviations::of(standard).map(|cause| Trial::new(parser, cause)).collect();
-        let (mut passed, mut shown) = (Vec::new(), Vec::new());
-        // An example may need another cause as well, so go round until nothing is added.
-        loop {
-            let before = shown.len();
-            passed.extend(waiting.extract_if(.., |trial| {
-                let passes = shown.len() < Mask::BITS as usize && trial.is_needed_beside(&shown);
-                shown.extend(passes.then_some(trial.cause));
-                passes
-            }));
-            if shown.len() == before {
-                break;
-            }
-        }
+        let mut shown = Vec::new();
+        add_needed(&trials, &mut shown);
         // A parser that refuses `x:` for its unknown scheme must not be accused of refusing empty paths.
-        for trial in passed.into_iter().rev() {
-            let others: Vec<_> = shown.iter().copied().filter(|&cause| cause != trial.cause).collect();
-            if !trial.is_needed_beside(&others) {
+        for cause in shown.clone().into_iter().rev() {
+            let others: Vec<_> = shown.iter().copied().filter(|&other| other != cause).collect();
+            if trials.iter().any(|trial| trial.cause == cause && !trial.is_needed_beside(&others)) {
                 shown = others;
             }
         }
+        // One may have made way for others that went after it.
+        add_needed(&trials, &mut shown);
         let profile = Self::of(standard, deviations::of(standard).filter(|cause| shown.contains(cause)));
         Self { lacks: profile.missing_habits(parser), ..profile }
     }
@@ -64,7 +56,9 @@ impl Profile {
             let actual = guard::read(parser, &request);
             let (model, _) = self.closest(&request, &actual);
             for component in mismatch(&model, &actual).iter() {
-                if let Remainder::Respelled(changes) = Remainder::of(self, Op::Parse, component, &model, &actual) {
+                if let Remainder::Respelled(changes) =
+                    Remainder::of(self, Op::Parse, component, &model, &actual)
+                {
                     missing.retain(|&cause| changes.iter().all(|change| change.cause != cause));
                 }
             }
@@ -73,7 +67,8 @@ impl Profile {
     }
 
     pub(super) fn named(standard: Standard, names: &[String]) -> Self {
-        let is_named = |prefix, cause: &Cause| names.iter().any(|name| name.strip_prefix(prefix) == Some(cause.name));
+        let is_named =
+            |prefix, cause: &Cause| names.iter().any(|name| name.strip_prefix(prefix) == Some(cause.name));
         Self {
             lacks: respelling::NEED_A_HABIT.iter().copied().filter(|cause| is_named("!", cause)).collect(),
             ..Self::of(standard, deviations::of(standard).filter(|cause| is_named("", cause)))
@@ -128,11 +123,29 @@ impl Profile {
     }
 }
 
+/// An example may need another cause as well, so this goes round until nothing is added.
+fn add_needed(trials: &[Trial<'_>], shown: &mut Vec<&'static Cause>) {
+    loop {
+        let before = shown.len();
+        for trial in trials {
+            if shown.len() < Mask::BITS as usize
+                && !shown.contains(&trial.cause)
+                && trial.is_needed_beside(shown)
+            {
+                shown.push(trial.cause);
+            }
+        }
+        if shown.len() == before {
+            return;
+        }
+    }
+}
+
 /// One cause's examples, put to one parser. Each is asked only when it is needed, as a worker may be slow.
 struct Trial<'a> {
     parser: &'a dyn Parser,
     cause: &'static Cause,
-    examples: Vec<(Case, OnceCell<Reading>)>,
+    examples: Vec<(Case, OnceCell<(Case, Reading)>)>,
 }
 
 impl<'a> Trial<'a> {
@@ -142,13 +155,24 @@ impl<'a> Trial<'a> {
         Self { parser, cause, examples: cases.map(|case| (case, OnceCell::new())).collect() }
     }
 
+    /// An example with a relative base is given an absolute one, if the parser insists.
+    fn put(&self, case: &Case) -> (Case, Reading) {
+        let answer = guard::read(self.parser, &case.request(Purpose::Search));
+        match case.base().filter(|base| split::scheme(base).0.is_none()) {
+            Some(base) if answer.outcome == Outcome::Rejected => {
+                self.put(&Case { base: [b"x:", base].concat(), ..case.clone() })
+            }
+            _ => (case.clone(), answer),
+        }
+    }
+
     /// Whether the parser shows the cause on every example, and the others cannot account for them all.
     fn is_needed_beside(&self, others: &[&'static Cause]) -> bool {
         let standard = self.parser.standard();
         let mut is_needed = false;
         let is_shown = self.examples.iter().all(|(case, answer)| {
+            let (case, actual) = answer.get_or_init(|| self.put(case));
             let request = case.request(Purpose::Search);
-            let actual = answer.get_or_init(|| guard::read(self.parser, &request));
             let fit = |causes: &[&'static Cause]| {
                 let profile = Profile::of(standard, causes.iter().copied());
                 let (model, _) = profile.closest(&request, actual);

@@ -46,9 +46,12 @@ impl Relation {
             (None, Some(_)) => Self::Added,
             (Some(_), None) => Self::Dropped,
             (Some(expected), Some(actual)) => {
-                let respelled = percent::decode(expected) == percent::decode(actual)
-                    || *percent::decode(expected) == *actual;
-                match actual.len().cmp(&expected.len()) {
+                let plain = [expected, actual].map(percent::decode);
+                let respelled = plain[0] == plain[1] || *plain[0] == *actual;
+                // A byte that is escaped besides must not make a shorter value a longer one.
+                let lengths =
+                    if respelled { [expected.len(), actual.len()] } else { plain.map(|value| value.len()) };
+                match lengths[1].cmp(&lengths[0]) {
                     _ if expected.eq_ignore_ascii_case(actual) => Self::Case,
                     _ if is_number(expected) && is_number(actual) => Self::Number,
                     std::cmp::Ordering::Less if respelled => Self::Decoded,

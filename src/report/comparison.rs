@@ -85,7 +85,11 @@ fn table<'a>(
     for (index, parser) in parsers {
         let (reading, first) = (&readings[index], earlier.map_or(first, |earlier| &earlier[index]));
         let differs = reading.outcome != first.outcome && reading.outcome != Outcome::Skipped;
-        let mut row = vec![Cell::plain(parser.name()), Cell::styled(parser.version(), DIM), cell(reading.outcome.name(), differs)];
+        let mut row = vec![
+            Cell::plain(parser.name()),
+            Cell::styled(parser.version(), DIM),
+            cell(reading.outcome.name(), differs),
+        ];
         let fields = columns.iter().map(|&component| field(reading, first, component));
         if reading.is_accepted() {
             row.extend(fields);
@@ -96,7 +100,10 @@ fn table<'a>(
         rows.push(row);
         if index == 0 && !reading.exposed.is_empty() && readings.iter().any(Reading::is_accepted) {
             rows.push(
-                [Cell::styled("  plain split", DIM), Cell::plain(""), Cell::plain("")].into_iter().chain(fields).collect(),
+                [Cell::styled("  plain split", DIM), Cell::plain(""), Cell::plain("")]
+                    .into_iter()
+                    .chain(fields)
+                    .collect(),
             );
         }
     }

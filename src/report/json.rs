@@ -31,7 +31,8 @@ pub(crate) fn comparison(
         value["base"] = json!(Bytes::from(base));
     }
     value["readings"] = by_parser(&examination.readings).into();
-    value["versions"] = oracle.parsers_of(case.op).map(|(_, parser)| (parser.name(), parser.version())).collect();
+    value["versions"] =
+        oracle.parsers_of(case.op).map(|(_, parser)| (parser.name(), parser.version())).collect();
     if case.op.rereads() {
         let rereading = |again: &Rereading| {
             let writers: Vec<&str> =

@@ -3,34 +3,49 @@
 use std::collections::BTreeSet;
 
 use super::{baseline, cases, ids, splitter, triage};
-use crate::causes::deviations::{self, Mask, Switches};
-use crate::causes::{self, Stance};
+use crate::causes::deviations::{self, Switches};
+use crate::causes::{self, Cause, Stance};
 use crate::model::{Op, Purpose};
-use crate::oracle::{Leg, Oracle};
+use crate::oracle::{Leg, Observation, Oracle};
+use crate::parsers::worker::{Launch, Worker};
 use crate::parsers::{Standard, linked, references};
+use crate::provision::bundled::{self, Bundled};
 
+/// Most causes need a bundled worker, in the release that `.ci/run` installs.
 #[test]
 fn every_example_shows_its_cause_and_nothing_unexplained() {
-    let oracles = [Oracle::new(linked()), Oracle::new(vec![splitter()])];
+    let with_workers = std::env::var_os("URLDIFF_TEST_WORKERS").is_some();
+    let start = |bundled: &Bundled| {
+        let command = bundled.command(&Default::default(), &|_| ()).unwrap();
+        Oracle::new(vec![Box::new(Worker::start(Launch { name: bundled.name.to_owned(), command }).unwrap())])
+    };
+    let own = [Oracle::new(linked()), Oracle::new(vec![splitter()])];
+    let workers: Vec<Oracle> = bundled::ALL.iter().filter(|_| with_workers).map(start).collect();
+    let of_linked: Vec<&Cause> = baseline().filter_map(|finding| finding.known_cause()).collect();
+    let mut unshown = Vec::new();
     for cause in causes::all() {
         assert!(!cause.examples.is_empty() && !cause.clauses.is_empty(), "{}", cause.name);
         for example in cause.examples {
             let case = example.case();
-            let seen: Vec<_> = oracles
-                .iter()
-                .flat_map(|oracle| oracle.examine(&case.request(Purpose::Search)).observations)
-                .collect();
-            let own = seen.iter().find(|observation| observation.cause() == Some(cause));
-            let own = own.unwrap_or_else(|| panic!("{} is not shown by {example:?}: {seen:?}", cause.name));
-            assert_eq!(
-                matches!(own.leg, Leg::Standards(_)),
-                cause.stance == Stance::StandardsDiffer,
-                "{}",
-                cause.name
-            );
-            assert!(seen.iter().all(|observation| observation.cause().is_some()), "{example:?}: {seen:?}");
+            let examine = |oracle: &Oracle| oracle.examine(&case.request(Purpose::Search)).observations;
+            let is_explained =
+                |seen: &Vec<Observation>| seen.iter().all(|observation| observation.cause().is_some());
+            let seen: Vec<_> = own.iter().flat_map(examine).collect();
+            assert!(is_explained(&seen), "{example:?}: {seen:?}");
+            let mut seen = seen.into_iter().chain(workers.iter().map(examine).filter(is_explained).flatten());
+            match seen.find(|observation| observation.cause() == Some(cause)) {
+                Some(shown) => assert_eq!(
+                    matches!(shown.leg, Leg::Standards(_)),
+                    cause.stance == Stance::StandardsDiffer,
+                    "{}",
+                    cause.name
+                ),
+                None => unshown
+                    .extend((with_workers || of_linked.contains(&cause)).then_some((cause.name, example))),
+            }
         }
     }
+    assert!(unshown.is_empty(), "{unshown:#?}");
 }
 
 #[test]
@@ -61,7 +76,6 @@ fn names_are_unique_and_fit_an_id() {
             cause.name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
         );
     }
-    assert!(Standard::ALL.iter().all(|&standard| deviations::of(standard).count() <= Mask::BITS as usize));
 }
 
 #[test]

@@ -51,8 +51,10 @@ impl Triage<'_> {
     /// The id and the root of a minimal difference. Many inputs shrink to the same one.
     fn name(&self, minimal: Shown) -> (String, Shown) {
         let key = minimal.case.clone();
-        let is_it = |(observation, ..): &&(Observation, String, Shown)| observation.is_like(&minimal.observation);
-        if let Some((_, id, root)) = self.named.borrow().get(&key).and_then(|known| known.iter().find(is_it)) {
+        let is_it =
+            |(observation, ..): &&(Observation, String, Shown)| observation.is_like(&minimal.observation);
+        if let Some((_, id, root)) = self.named.borrow().get(&key).and_then(|known| known.iter().find(is_it))
+        {
             return (id.clone(), root.clone());
         }
         let (observation, root) = (minimal.observation, self.root(minimal));
@@ -72,7 +74,9 @@ impl Triage<'_> {
         let name = match observation.why {
             Why::Cause(cause) => cause.name.to_owned(),
             Why::Unexplained(Relation::Panic(Some(_))) => panic_key(&self.sides(minimal, observation)[1]),
-            Why::Unexplained(relation) => format!("unexplained-{}", trigger::key(relation, self.triggers(shown))),
+            Why::Unexplained(relation) => {
+                format!("unexplained-{}", trigger::key(relation, self.triggers(shown)))
+            }
         };
         // An id is a file name, and a checkout's name can hold a path.
         let parser = parser.name().replace(|c: char| !c.is_ascii_alphanumeric() && !".-_@+".contains(c), "-");

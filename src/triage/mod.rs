@@ -43,7 +43,13 @@ pub(crate) struct Sighting {
 
 impl<'a> Triage<'a> {
     pub(crate) fn new(oracle: &'a Oracle, earlier: BTreeMap<String, Finding>) -> Self {
-        Self { oracle, earlier, found: BTreeMap::new(), named: RefCell::default(), verdicts: Verdicts::default() }
+        Self {
+            oracle,
+            earlier,
+            found: BTreeMap::new(),
+            named: RefCell::default(),
+            verdicts: Verdicts::default(),
+        }
     }
 
     /// All that the inputs so far have shown, by id.

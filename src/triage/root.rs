@@ -37,7 +37,8 @@ impl Triage<'_> {
         let length = case.input.len().max(case.base.len());
         let op = if case.op.starts_with_parsing() { Op::Parse } else { case.op };
         let letters = Case { op, input: vec![b'a'; length], base: Vec::new() };
-        let on_letters = *(length >= trigger::LONG).then(|| self.companions(&letters, observation))?.first()?;
+        let on_letters =
+            *(length >= trigger::LONG).then(|| self.companions(&letters, observation))?.first()?;
         let limit = Shown { case: self.minimal(&letters, &on_letters), observation: on_letters };
         let longest_right = limit.case.len().checked_sub(1).filter(|&length| length >= trigger::LONG)?;
         let mut cut = case.clone();
@@ -47,11 +48,18 @@ impl Triage<'_> {
     }
 
     fn companions(&self, case: &Case, observation: &Observation) -> Vec<Observation> {
-        let Some(at_fault) = observation.leg.at_fault().filter(|_| observation.component != Component::Crash) else {
+        let Some(at_fault) = observation.leg.at_fault().filter(|_| observation.component != Component::Crash)
+        else {
             return Vec::new();
         };
-        let mut seen = self.oracle.examine_with(&case.request(Purpose::Search), |index| index == at_fault).observations;
-        seen.retain(|other| other.leg.at_fault() == Some(at_fault) && (other.leg == observation.leg || case.op == Op::Parse) && other.cause().is_none() && other.component != Component::Crash);
+        let mut seen =
+            self.oracle.examine_with(&case.request(Purpose::Search), |index| index == at_fault).observations;
+        seen.retain(|other| {
+            other.leg.at_fault() == Some(at_fault)
+                && (other.leg == observation.leg || case.op == Op::Parse)
+                && other.cause().is_none()
+                && other.component != Component::Crash
+        });
         seen
     }
 
@@ -59,7 +67,8 @@ impl Triage<'_> {
     fn accounts_for(&self, root: &Shown, other: &Shown) -> bool {
         root.case == other.case
             || root.case.len() + SLACK >= other.case.len()
-                && trigger::has_same_marks(&root.case, &other.case) && !self.triggers(root).is_empty()
+                && trigger::has_same_marks(&root.case, &other.case)
+                && !self.triggers(root).is_empty()
     }
 }
 

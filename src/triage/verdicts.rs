@@ -18,7 +18,13 @@ pub(super) struct Verdicts {
 }
 
 impl Verdicts {
-    pub(super) fn get_or(&self, case: &Case, observation: &Observation, purpose: Purpose, ask: impl FnOnce() -> bool) -> bool {
+    pub(super) fn get_or(
+        &self,
+        case: &Case,
+        observation: &Observation,
+        purpose: Purpose,
+        ask: impl FnOnce() -> bool,
+    ) -> bool {
         let why = match observation.why {
             Why::Cause(cause) => Ok(cause.name),
             Why::Unexplained(relation) => Err(relation),

@@ -83,7 +83,7 @@ fn resolve(
         let text = lenient::joined(&base.parts(), &reference.parts(), request, switches);
         if let Some(text) = text.or_else(|| lenient::text_to_read_again(&target.parts(), request, switches)) {
             target = parse(Standard::Rfc3986, &text, Role::Target, switches);
-        } else if lenient::refuses(b"", &target.parts(), Role::Target, switches) {
+        } else if lenient::refuses(&target.parts(), Role::Target, switches) {
             target.invalid.insert(Component::Acceptance);
         }
         let mut invalid = target.invalid.or(base.invalid).or(reference.invalid);
@@ -149,8 +149,7 @@ fn check<'a>(
     let mut reading = Reading::from_parts(&parts, invalid);
     rfc_fields::respell(&mut reading, parts.host.is_some() && authority_start > 0, switches);
     if reading.is_accepted()
-        && (rfc_refusals::refuses(&parts, input.len(), switches)
-            || lenient::refuses(input, &parts, role, switches))
+        && (rfc_refusals::refuses(&parts, input.len(), switches) || lenient::refuses(&parts, role, switches))
     {
         reading.set_invalid(ComponentSet::of(Component::Acceptance));
     }

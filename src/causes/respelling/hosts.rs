@@ -17,7 +17,6 @@ pub(super) enum Mapping {
     Nameprep,
     /// UTS #46 on each character alone.
     Unnormalized,
-    Lowercase,
 }
 
 /// The goal, if it is another spelling of this IPv6 address.
@@ -43,21 +42,34 @@ pub(super) fn in_ascii(field: &Field<'_>, host: &[u8], mappings: &[Mapping]) -> 
     let is_goal = |host: &str, &mapping: &Mapping| {
         let labels =
             host.split(['.', '\u{3002}', '\u{FF0E}', '\u{FF61}']).map(|label| mapped(label, mapping));
-        let encode = |label: &str| {
-            if label.is_ascii() {
-                Some(label.to_owned())
-            } else {
-                Some(format!("xn--{}", idna::punycode::encode_str(label)?))
-            }
-        };
         let labels: Vec<String> = labels.collect();
         // A character can map to a dot, and parsers differ in whether that divides its label.
-        let divided: Option<Vec<String>> = labels.join(".").split('.').map(encode).collect();
-        let whole: Option<Vec<String>> = labels.iter().map(|label| encode(label)).collect();
-        [divided, whole].iter().flatten().any(|labels| labels.join(".").as_bytes().eq_ignore_ascii_case(goal))
+        let (divided, whole) =
+            (in_punycode(labels.join(".").split('.')), in_punycode(labels.iter().map(String::as_str)));
+        [divided, whole].iter().flatten().any(|host| host.as_bytes().eq_ignore_ascii_case(goal))
     };
     let mut spellings = [host, &decoded].into_iter().filter_map(unicode);
     spellings.any(|host| mappings.iter().any(|mapping| is_goal(host, mapping))).then(|| Some(goal.into()))
+}
+
+/// The goal, if it is what stands before the first NUL once the host is in Punycode.
+pub(super) fn cut_after_punycode(field: &Field<'_>, host: &[u8]) -> Option<Value> {
+    let encoded = in_plain_idna(unicode(host)?)?;
+    let (start, _) = encoded.split_once('\0')?;
+    (start.as_bytes() == field.goal?).then(|| Some(start.into()))
+}
+
+/// Mapped and in Punycode, whether or not the labels are valid.
+pub(in crate::causes) fn in_plain_idna(host: &str) -> Option<String> {
+    in_punycode(mapped(host, Mapping::Uts46).split('.'))
+}
+
+fn in_punycode<'a>(labels: impl Iterator<Item = &'a str>) -> Option<String> {
+    let encode = |label: &str| match label.is_ascii() {
+        true => Some(label.to_owned()),
+        false => Some(format!("xn--{}", idna::punycode::encode_str(label)?)),
+    };
+    Some(labels.map(encode).collect::<Option<Vec<_>>>()?.join("."))
 }
 
 fn mapped(label: &str, mapping: Mapping) -> String {
@@ -72,7 +84,6 @@ fn mapped(label: &str, mapping: Mapping) -> String {
             .normalize(&mapped(label, Mapping::Unnormalized))
             .into_owned(),
         Mapping::Unnormalized => label.chars().map(by_uts46).collect(),
-        Mapping::Lowercase => label.to_lowercase(),
         Mapping::Nameprep => {
             let characters: Vec<char> = label.chars().collect();
             let is_new = |c: char| characters::is_newer_than(Unicode::V3_2, c);

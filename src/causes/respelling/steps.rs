@@ -3,7 +3,7 @@
 use super::Value;
 use super::hosts::{self, Mapping};
 use crate::causes::Clause::{Rfc, Uts46};
-use crate::causes::Example::Parse;
+use crate::causes::Example::{Of, Parse};
 use crate::causes::characters::digit;
 use crate::causes::deviations::rfc_fields::{
     self, EMPTY_PATH_NORMALIZED, IPV6_NORMALIZED, PORT_NORMALIZED, SCHEME_NORMALIZED,
@@ -12,7 +12,7 @@ use crate::causes::deviations::without_dot_segments_or_root;
 use crate::causes::standards::with_plain_dots;
 use crate::causes::{Cause, Stance};
 use crate::effect;
-use crate::model::{Component, Reading};
+use crate::model::{Component, Op, Reading};
 use crate::strict::charset::DIGIT;
 use crate::strict::resolve::without_dot_segments;
 use crate::whatwg::{ipv4, percent};
@@ -26,7 +26,6 @@ pub(super) static ALL: &[&Cause] = &[
     &NUMBER_AS_ADDRESS,
     &DEFAULT_PORT_DROPPED,
     &DEFAULT_PORT_FILLED_IN,
-    &PORT_ZERO_DROPPED,
     &DOTS_REMOVED_EARLY,
     &ESCAPED_DOTS_REMOVED_EARLY,
     &PORT_CUT_AT_JUNK,
@@ -35,7 +34,6 @@ pub(super) static ALL: &[&Cause] = &[
     &EARLY_DOTDOT_EATS_SEGMENT,
     &HOST_CUT_AT_NUL,
     &HOST_BY_IDNA_2003,
-    &HOST_NOT_NORMALIZED,
 ];
 
 static EMPTY_AS_ABSENT: Cause = Cause {
@@ -90,7 +88,7 @@ static DEFAULT_PORT_DROPPED: Cause = Cause {
     name: "default-port-dropped",
     text: "A port that is the default of its scheme is given as absent.",
     clauses: &[Rfc(3986, "6.2.3")],
-    examples: &[Parse("http://a.example:80/")],
+    examples: &[Of(Op::Roundtrip, "http://a.example:80/")],
     stance: Stance::Permitted,
 };
 
@@ -100,14 +98,6 @@ static DEFAULT_PORT_FILLED_IN: Cause = Cause {
     clauses: &[Rfc(3986, "6.2.3")],
     examples: &[Parse("http://a.example/")],
     stance: Stance::Permitted,
-};
-
-static PORT_ZERO_DROPPED: Cause = Cause {
-    name: "port-zero-dropped",
-    text: "The port 0 is given as absent, so a client dials the scheme's default.",
-    clauses: &[Rfc(3986, "3.2.3")],
-    examples: &[Parse("http://a.example:0/")],
-    stance: Stance::Bug,
 };
 
 static DOTS_REMOVED_EARLY: Cause = Cause {
@@ -177,25 +167,19 @@ static HOST_BY_IDNA_2003: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static HOST_NOT_NORMALIZED: Cause = Cause {
-    name: "host-not-normalized",
-    text: "A host is put into Punycode before it is fully mapped and normalized, so it gets another name.",
-    clauses: &[Uts46("ProcessingStepNormalize")],
-    examples: &[Parse("http://\u{AC00}\u{11A8}.example/")],
-    stance: Stance::Bug,
-};
-
-/// These only make a field come or go, as any fault might. So they explain nothing for a parser that
+/// These make a field or a segment come or go, as any fault might. So they explain nothing for a parser that
 /// shows them on none of the [`PLAIN_INPUTS`].
 pub(crate) static NEED_A_HABIT: &[&Cause] = &[
     &EMPTY_AS_ABSENT,
     &ABSENT_AS_EMPTY,
     &DEFAULT_PORT_DROPPED,
     &DEFAULT_PORT_FILLED_IN,
-    &PORT_ZERO_DROPPED,
     &PORT_NORMALIZED,
     &rfc_fields::BAD_PORT_DROPPED,
     &EMPTY_PATH_NORMALIZED,
+    &DOTS_REMOVED_EARLY,
+    &ESCAPED_DOTS_REMOVED_EARLY,
+    &EARLY_DOTDOT_EATS_SEGMENT,
 ];
 
 pub(crate) const PLAIN_INPUTS: &[&str] = &[
@@ -205,10 +189,12 @@ pub(crate) const PLAIN_INPUTS: &[&str] = &[
     "http://@a.example/",
     "http://u:@a.example/",
     "http://a.example:/",
-    "http://a.example:0/",
     "http://a.example:80/",
     "http://a.example:081/",
     "http://a.example:b/",
+    "http://a.example/p/../q",
+    "http://a.example/p/%2e%2e/q",
+    "http://a.example/..//p",
     "http:/p",
     "file:///p",
     "file:/p",
@@ -244,9 +230,7 @@ static OF_HOST: [Step; 11] = [
     }),
     (&HOST_IN_PUNYCODE, |field, host| hosts::in_ascii(field, host?, &[Mapping::Uts46])),
     (&HOST_BY_IDNA_2003, |field, host| hosts::in_ascii(field, host?, &[Mapping::Uts46, Mapping::Nameprep])),
-    (&HOST_NOT_NORMALIZED, |field, host| {
-        hosts::in_ascii(field, host?, &[Mapping::Uts46, Mapping::Unnormalized, Mapping::Lowercase])
-    }),
+    (&HOST_CUT_AT_NUL, |field, host| hosts::cut_after_punycode(field, host?)),
     (&NUMBER_AS_ADDRESS, |_, host| {
         let name = String::from_utf8(percent::decode(host?).to_ascii_lowercase()).ok()?;
         Some(Some(ipv4::serialize(ipv4::parse(&name).ok()?).into()))
@@ -254,7 +238,7 @@ static OF_HOST: [Step; 11] = [
     PRESENCE[0],
     PRESENCE[1],
 ];
-static OF_PORT: [Step; 7] = [
+static OF_PORT: [Step; 6] = [
     (&PORT_CUT_AT_JUNK, |_, port| {
         let number = port?.trim_ascii_start();
         let number = number.strip_prefix(b"\x0B").unwrap_or(number);
@@ -275,7 +259,6 @@ static OF_PORT: [Step; 7] = [
             digits.iter().take(digits.len().saturating_sub(1)).take_while(|&&digit| digit == b'0').count();
         Some((!digits.is_empty()).then(|| digits[zeros..].into()))
     }),
-    (&PORT_ZERO_DROPPED, |_, port| (port? == b"0").then_some(None)),
     (&DEFAULT_PORT_DROPPED, |field, port| (port? == default_port(field)?).then_some(None)),
     (&DEFAULT_PORT_FILLED_IN, |field, port| default_port(field).filter(|_| port.is_none()).map(Some)),
 ];

@@ -4,8 +4,9 @@ use memchr::{memchr, memrchr};
 
 use super::Switches;
 use crate::causes::Clause::Rfc;
-use crate::causes::Example::Parse;
+use crate::causes::Example::{Parse, Repeated};
 use crate::causes::{Cause, Stance};
+use crate::model::Op;
 use crate::strict::{parts::Parts, split};
 
 pub(super) static ALL: &[&Cause] = &[
@@ -19,6 +20,7 @@ pub(super) static ALL: &[&Cause] = &[
     &FIRST_COLON_STARTS_PORT,
     &LITERAL_ENDS_AT_LAST_BRACKET,
     &EARLY_USERINFO_DROPPED,
+    &LONG_HOST_DROPPED,
 ];
 
 static BACKSLASH_ENDS_AUTHORITY: Cause = Cause {
@@ -105,6 +107,15 @@ static EARLY_USERINFO_DROPPED: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static LONG_HOST_DROPPED: Cause = Cause {
+    name: "long-host-dropped",
+    text: "A host of more than 255 characters is accepted and given as empty, which a client takes for the local \
+           machine.",
+    clauses: &[Rfc(3986, "3.2.2")],
+    examples: &[Repeated(Op::Parse, "http://", "a", 256)],
+    stance: Stance::Bug,
+};
+
 /// Splits a text that starts with its authority. `moved` holds a path that is no piece of the text.
 pub(super) fn split<'a>(text: &'a [u8], moved: &'a mut Vec<u8>, switches: &mut Switches<'_>) -> Parts<'a> {
     let mut end = split::authority_length(text);
@@ -123,12 +134,21 @@ pub(super) fn split<'a>(text: &'a [u8], moved: &'a mut Vec<u8>, switches: &mut S
     if let Some(colon) = memchr(b':', name).filter(|_| !is_literal(name) && switches.fire(&BAD_PORT_AS_PATH))
     {
         *moved = [b"/", &name[colon..], parts.path].concat();
-        return Parts { host: Some(&name[..colon]), port: number, path: moved, ..parts };
+        return Parts {
+            host: Some(unless_long(&name[..colon], switches)),
+            port: number,
+            path: moved,
+            ..parts
+        };
     }
     let is_wider =
         is_literal(name) && parts.host != Some(name) && switches.fire(&LITERAL_ENDS_AT_LAST_BRACKET);
     let (host, port) = if is_wider { (name, number) } else { divided(both, parts, switches) };
-    Parts { host: Some(host), port, ..parts }
+    Parts { host: Some(unless_long(host, switches)), port, ..parts }
+}
+
+fn unless_long<'a>(host: &'a [u8], switches: &mut Switches<'_>) -> &'a [u8] {
+    if host.len() > 255 && switches.fire(&LONG_HOST_DROPPED) { &host[..0] } else { host }
 }
 
 fn divided<'a>(

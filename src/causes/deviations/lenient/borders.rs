@@ -18,6 +18,7 @@ pub(super) static ALL: &[&Cause] = &[
     &THIRD_SLASH_AS_PATH,
     &FOURTH_SLASH_AS_PATH,
     &SCRIPT_HAS_NO_HOST,
+    &MAILTO_HAS_NO_HOST,
     &PORT_TAKEN_FROM_ANYWHERE,
     &LONG_SCHEME_AS_PATH,
 ];
@@ -100,10 +101,17 @@ static FOURTH_SLASH_AS_PATH: Cause = Cause {
 
 static SCRIPT_HAS_NO_HOST: Cause = Cause {
     name: "script-has-no-host",
-    text: "After `javascript:` or `mailto:`, a `//` starts no authority. The generic syntax holds for every \
-           scheme.",
+    text: "After `javascript:`, a `//` starts no authority. The generic syntax holds for every scheme.",
     clauses: &[Rfc(3986, "3")],
     examples: &[Parse("javascript://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static MAILTO_HAS_NO_HOST: Cause = Cause {
+    name: "mailto-has-no-host",
+    text: "After `mailto:`, a `//` starts no authority. The generic syntax holds for every scheme.",
+    clauses: &[Rfc(3986, "3")],
+    examples: &[Parse("mailto://a.example/p")],
     stance: Stance::Bug,
 };
 
@@ -175,7 +183,8 @@ pub(super) fn find<'a>(
         _ if !has_scheme && switches.fire(&NETWORK_PATH_AS_PATH) => Rest::Path(rest),
         3.. if !has_scheme && switches.fire(&THIRD_SLASH_AS_PATH) => Rest::Path(rest),
         4.. if switches.fire(&FOURTH_SLASH_AS_PATH) => Rest::Path(rest),
-        _ if (is("javascript") || is("mailto")) && switches.fire(&SCRIPT_HAS_NO_HOST) => Rest::Path(rest),
+        _ if is("javascript") && switches.fire(&SCRIPT_HAS_NO_HOST) => Rest::Path(rest),
+        _ if is("mailto") && switches.fire(&MAILTO_HAS_NO_HOST) => Rest::Path(rest),
         _ => Rest::Authority(&rest[2..]),
     };
     (scheme, rest)

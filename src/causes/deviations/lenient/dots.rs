@@ -29,13 +29,15 @@ pub(super) static ALL: &[&Cause] = &[
     &EMPTY_HOST_ADDS_NO_SLASH,
     &QUERY_DROPS_FINAL_SLASH,
     &DOTDOT_UNROOTS,
+    &KEPT_DOTDOT_GETS_SLASH,
+    &FRAGMENT_REMOVES_BASE_DOTS,
 ];
 
 static ABSOLUTE_DOTS_KEPT: Cause = Cause {
     name: "absolute-dots-kept",
     text: "Dot segments stay in a reference that has a scheme.",
     clauses: &[Rfc(3986, "5.2.2")],
-    examples: &[Resolve("x:/p/../q", "http://a.example/")],
+    examples: &[Resolve("file:/p/../q", "http://a.example/")],
     stance: Stance::Bug,
 };
 
@@ -85,7 +87,7 @@ static ROOTLESS_STAYS_ROOTLESS: Cause = Cause {
     text: "When `..` removes the first segment of a path that does not start with `/`, no slash is left. By the \
            letter of the standard one is.",
     clauses: &[Rfc(3986, "5.2.4")],
-    examples: &[Resolve("q/../r", "p")],
+    examples: &[Resolve("../r", "p/q")],
     stance: Stance::Bug,
 };
 
@@ -177,6 +179,22 @@ static DOTDOT_UNROOTS: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static KEPT_DOTDOT_GETS_SLASH: Cause = Cause {
+    name: "kept-dotdot-gets-slash",
+    text: "A `..` that was kept at the end of the path gets a slash after it.",
+    clauses: &[Rfc(3986, "5.2.4")],
+    examples: &[Resolve("./..", "p")],
+    stance: Stance::Bug,
+};
+
+static FRAGMENT_REMOVES_BASE_DOTS: Cause = Cause {
+    name: "fragment-removes-base-dots",
+    text: "A reference that is only a fragment, or the base's scheme, removes the dot segments of the base's path, which should stay as it is.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("#f", "http://a.example/p/../q")],
+    stance: Stance::Bug,
+};
+
 /// Each of them changes one rule of the stack.
 const HABITS: [&Cause; 10] = [
     &EMPTY_SEGMENTS_DROPPED,
@@ -231,17 +249,25 @@ pub(super) fn target_path(
     if gets_root {
         path.insert(0, b'/');
     }
-    let (result, by_rfc) = (stacked(&path, on), stacked(&path, [false; 10]));
+    let (mut result, by_rfc) = (stacked(&path, on), stacked(&path, [false; 10]));
     if (path != by_rfc || path != result)
         && keepers.into_iter().any(|(applies, cause)| applies && switches.fire(cause))
     {
         return Some(path);
     }
-    let mut has_say = lacks_slash || gets_root;
+    let has_no_path = merged.is_none() && reference.query.is_none();
+    let mut has_say = has_no_path && result != path && switches.fire(&FRAGMENT_REMOVES_BASE_DOTS);
+    has_say |= lacks_slash || gets_root;
     for (place, habit) in HABITS.into_iter().enumerate().filter(|&(place, _)| on[place]) {
         let only = |wanted: bool| std::array::from_fn(|other| on[other] && (other == place) == wanted);
         let matters = stacked(&path, only(false)) != result || stacked(&path, only(true)) != by_rfc;
         has_say |= matters && switches.fire(habit);
+    }
+    if (result == b".." || result.ends_with(b"/.."))
+        && path.contains(&b'/')
+        && switches.fire(&KEPT_DOTDOT_GETS_SLASH)
+    {
+        result.push(b'/');
     }
     let ends_at_query =
         is_relative && reference.query.is_some() && merging::leading_dots(reference.path).1.is_empty();

@@ -3,16 +3,15 @@
 use super::Switches;
 use super::resolution::is_opaque;
 use crate::causes::Clause::Rfc;
-use crate::causes::Example::{Parse, Repeated};
+use crate::causes::Example::Parse;
 use crate::causes::{Cause, Stance};
 use crate::model::Component::{Fragment, Host, Path, Port, Query, Userinfo};
-use crate::model::{Component, ComponentSet, Op, Reading};
+use crate::model::{Component, ComponentSet, Reading};
 use crate::strict::parts::Parts;
 
 pub(super) static ALL: &[&Cause] = &[
     &REGISTRY_AUTHORITY,
     &SECOND_AT_DROPS_HOST,
-    &LONG_HOST_DROPPED,
     &ZONE_ID_DROPPED,
     &LOCAL_FILE_HOST_DROPPED,
     &FILE_CREDENTIALS_DROPPED,
@@ -22,6 +21,7 @@ pub(super) static ALL: &[&Cause] = &[
     &ONE_BYTE_PATH_AS_ROOT,
     &MAILTO_DROPS_FRAGMENT,
     &MAILTO_QUERY_AS_PATH,
+    &MAILTO_QUERY_AT_LAST_MARK,
 ];
 
 static REGISTRY_AUTHORITY: Cause = Cause {
@@ -38,19 +38,10 @@ static REGISTRY_AUTHORITY: Cause = Cause {
 
 static SECOND_AT_DROPS_HOST: Cause = Cause {
     name: "second-at-drops-host",
-    text: "An authority with more than one `@` is accepted, and has no userinfo, host or port. It should be \
-           refused.",
+    text: "An authority with more than one `@` is accepted, and has an empty host and no userinfo or port. It \
+           should be refused.",
     clauses: &[Rfc(3986, "3.2.1")],
     examples: &[Parse("http://u@a.example@b.example:81/")],
-    stance: Stance::Bug,
-};
-
-static LONG_HOST_DROPPED: Cause = Cause {
-    name: "long-host-dropped",
-    text: "A host of more than 255 characters is accepted and given as empty, which a client takes for the local \
-           machine.",
-    clauses: &[Rfc(3986, "3.2.2")],
-    examples: &[Repeated(Op::Parse, "http://", "a", 256)],
     stance: Stance::Bug,
 };
 
@@ -127,6 +118,14 @@ static MAILTO_QUERY_AS_PATH: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static MAILTO_QUERY_AT_LAST_MARK: Cause = Cause {
+    name: "mailto-query-at-last-mark",
+    text: "The query of a mailto URI starts at its last `?`. It should start at the first.",
+    clauses: &[Rfc(3986, "3.4")],
+    examples: &[Parse("mailto:u@a.example?k?l")],
+    stance: Stance::Bug,
+};
+
 pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mut Switches<'_>) {
     let before = reading.clone();
     let parts = before.parts();
@@ -148,9 +147,8 @@ pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mu
         change(
             parts.userinfo.is_some_and(|userinfo| userinfo.contains(&b'@')),
             &SECOND_AT_DROPS_HOST,
-            &no_authority,
+            &[(Userinfo, None), (Host, Some(b"")), (Port, None)],
         );
-        change(host.len() > 255, &LONG_HOST_DROPPED, &[(Host, Some(b""))]);
         if let Some(zone) = memchr::memchr(b'%', host).filter(|_| host.starts_with(b"[")) {
             change(true, &ZONE_ID_DROPPED, &[(Host, Some(&[&host[..zone], b"]"].concat()))]);
         }
@@ -169,6 +167,12 @@ pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mu
     change(is("mailto"), &MAILTO_DROPS_FRAGMENT, &[(Fragment, None)]);
     if let Some(query) = parts.query.filter(|_| is("mailto") && matches!(parts.path, [] | [b'/', ..])) {
         change(true, &MAILTO_QUERY_AS_PATH, &[(Path, Some(&[b"?", query].concat()))]);
+    }
+    if let Some(query) = parts.query.filter(|_| is("mailto"))
+        && let Some(mark) = memchr::memrchr(b'?', query)
+    {
+        let path = [parts.path, b"?", &query[..mark]].concat();
+        change(true, &MAILTO_QUERY_AT_LAST_MARK, &[(Path, Some(&path)), (Query, Some(&query[mark + 1..]))]);
     }
     if let Some(query) = parts.query.filter(|_| is_opaque(&parts)) {
         change(

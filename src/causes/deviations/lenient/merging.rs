@@ -104,7 +104,7 @@ static BASE_NORMALIZED_FIRST: Cause = Cause {
     name: "base-normalized-first",
     text: "The base's dot segments are removed before anything else, as the standard allows.",
     clauses: &[Rfc(3986, "5.2.1")],
-    examples: &[Resolve("", "http://a.example/p/q/r/..")],
+    examples: &[Resolve("", "http://a.example/p/q/..?k")],
     stance: Stance::Permitted,
 };
 

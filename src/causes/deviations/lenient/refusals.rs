@@ -15,7 +15,6 @@ pub(super) static ALL: &[&Cause] = &[
     &ROOTLESS_PATH_REFUSED,
     &SCHEME_RULES_ENFORCED,
     &FILE_HOST_REFUSED,
-    &FINAL_COLON_REFUSED,
     &BARE_SLASHES_REFUSED,
     &MISSING_HOST_REFUSED,
     &EMPTY_USERINFO_REFUSED,
@@ -81,15 +80,6 @@ static FILE_HOST_REFUSED: Cause = Cause {
     clauses: &[Rfc(8089, "2")],
     examples: &[Parse("file://a.example/p")],
     stance: Stance::Permitted,
-};
-
-static FINAL_COLON_REFUSED: Cause = Cause {
-    name: "final-colon-refused",
-    text: "A reference whose only colon is its last byte is refused, if a question mark or a hash does not come \
-           first.",
-    clauses: &[Rfc(3986, "3.3")],
-    examples: &[Parse("/p/q:")],
-    stance: Stance::Bug,
 };
 
 static BARE_SLASHES_REFUSED: Cause = Cause {
@@ -222,7 +212,6 @@ static RELATIVE_LITERAL_REFUSED: Cause = Cause {
 };
 
 pub(in crate::causes::deviations) fn refuses(
-    text: &[u8],
     parts: &Parts<'_>,
     role: Role,
     switches: &mut Switches<'_>,
@@ -230,7 +219,6 @@ pub(in crate::causes::deviations) fn refuses(
     let scheme = parts.scheme.map(<[u8]>::to_ascii_lowercase);
     let is = |names: &[&str]| names.iter().any(|name| scheme.as_deref() == Some(name.as_bytes()));
     let ends_early = parts.path.is_empty() && parts.query.is_none();
-    let first_mark = memchr::memchr3(b':', b'?', b'#', text);
     let is_local_file = parts.userinfo.or(parts.port).is_none()
         && matches!(parts.host, None | Some(b""))
         && !matches!(parts.path, [] | [_] | [b'/', _, b':' | b'|', ..] | [_, b':' | b'|', ..]);
@@ -247,10 +235,6 @@ pub(in crate::causes::deviations) fn refuses(
             &SCHEME_RULES_ENFORCED,
         ),
         (is(&["file"]) && !is_local_file, &FILE_HOST_REFUSED),
-        (
-            scheme.is_none() && text.ends_with(b":") && first_mark == Some(text.len() - 1),
-            &FINAL_COLON_REFUSED,
-        ),
         (parts.scheme.is_some_and(|scheme| scheme.len() > 40), &SCHEME_OVER_40_REFUSED),
     ];
     let mut fires = |(applies, cause)| applies && switches.fire(cause);

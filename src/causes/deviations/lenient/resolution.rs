@@ -17,10 +17,8 @@ pub(super) static ALL: &[&Cause] = &[
     &QUERY_DROPS_LAST_SEGMENT,
     &EMPTY_REFERENCE_DROPS_LAST_SEGMENT,
     &BASE_FRAGMENT_KEPT,
-    &BASE_QUERY_KEPT,
     &BASE_CREDENTIALS_KEPT,
     &BASE_PORT_KEPT,
-    &BASE_PATH_KEPT,
     &TARGET_PATH_ROOTED,
     &BARE_SLASHES_IGNORED,
     &EMPTY_AUTHORITY_KEEPS_PATH,
@@ -29,9 +27,11 @@ pub(super) static ALL: &[&Cause] = &[
     &FIRST_SEGMENT_AS_HOST,
     &COLON_GUARDED,
     &OPAQUE_BASE_REFUSES_QUERY,
-    &SAME_SCHEME_EMPTY_HOST_IGNORED,
     &BASE_HOST_KEPT,
     &HOSTLESS_AUTHORITY_IGNORED,
+    &SAME_SCHEME_SLASHES_IGNORED,
+    &BASE_PASSWORD_KEPT,
+    &SAME_HOST_CREDENTIALS_KEPT,
 ];
 
 static UNKNOWN_BASE_IGNORED: Cause = Cause {
@@ -104,14 +104,6 @@ static BASE_FRAGMENT_KEPT: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static BASE_QUERY_KEPT: Cause = Cause {
-    name: "base-query-kept",
-    text: "The base's query stays although the reference has an authority or a path.",
-    clauses: &[Rfc(3986, "5.2.2")],
-    examples: &[Resolve("//b.example", "http://a.example/p?q")],
-    stance: Stance::Bug,
-};
-
 static BASE_CREDENTIALS_KEPT: Cause = Cause {
     name: "base-credentials-kept",
     text: "The base's userinfo is carried over to the host that the reference names.",
@@ -125,14 +117,6 @@ static BASE_PORT_KEPT: Cause = Cause {
     text: "The base's port is carried over to the host that the reference names.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("//b.example/", "x://a.example:81/")],
-    stance: Stance::Bug,
-};
-
-static BASE_PATH_KEPT: Cause = Cause {
-    name: "base-path-kept",
-    text: "The base's path stays if the reference has an authority and no path.",
-    clauses: &[Rfc(3986, "5.2.2")],
-    examples: &[Resolve("//b.example", "http://a.example/p")],
     stance: Stance::Bug,
 };
 
@@ -202,15 +186,6 @@ static OPAQUE_BASE_REFUSES_QUERY: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static SAME_SCHEME_EMPTY_HOST_IGNORED: Cause = Cause {
-    name: "same-scheme-empty-host-ignored",
-    text: "A reference with the scheme of its base and an empty host is taken as relative, so the base's host \
-           stays.",
-    clauses: &[Rfc(3986, "5.2.2")],
-    examples: &[Resolve("http:///q", "http://a.example/p")],
-    stance: Stance::Bug,
-};
-
 static BASE_HOST_KEPT: Cause = Cause {
     name: "base-host-kept",
     text: "If the reference's authority has an empty host, its userinfo and port are put with the base's host.",
@@ -223,7 +198,31 @@ static HOSTLESS_AUTHORITY_IGNORED: Cause = Cause {
     name: "hostless-authority-ignored",
     text: "A reference that has an authority but no host counts as if it had no authority.",
     clauses: &[Rfc(3986, "5.2.2")],
-    examples: &[Resolve("://u@/q", "http://a.example/p")],
+    examples: &[Resolve("://", "http://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static SAME_SCHEME_SLASHES_IGNORED: Cause = Cause {
+    name: "same-scheme-slashes-ignored",
+    text: "A reference with the scheme of its base, an empty host and no path leads to the base, with any userinfo that it brings.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("http://", "http://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static BASE_PASSWORD_KEPT: Cause = Cause {
+    name: "base-password-kept",
+    text: "The base's password is carried over to the user and the host that the reference names.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("//v@b.example/", "http://u:p@a.example/")],
+    stance: Stance::Bug,
+};
+
+static SAME_HOST_CREDENTIALS_KEPT: Cause = Cause {
+    name: "same-host-credentials-kept",
+    text: "The base's userinfo stays if the reference names the base's own scheme and host.",
+    clauses: &[Rfc(3986, "5.2.2")],
+    examples: &[Resolve("http://a.example/q", "http://u:p@a.example/")],
     stance: Stance::Bug,
 };
 
@@ -276,6 +275,12 @@ pub(in crate::causes::deviations) fn resolve(
     let path = dots::target_path(&base, &reference, switches);
     let parts = Parts { path: path.as_deref().unwrap_or(target.parts().path), ..target.parts() };
     let parts = with_leftovers(parts, &whole_base, &reference, switches);
+    let credentials = with_base_password(&whole_base, &reference, switches);
+    // Only a reference whose empty host was overlooked has a userinfo and no host.
+    let stray = reference
+        .userinfo
+        .filter(|userinfo| reference.host.is_none() && !userinfo.is_empty() && !parts.path.is_empty());
+    let parts = Parts { userinfo: credentials.as_deref().or(stray).or(parts.userinfo), ..parts };
     let is_rootless = !matches!(parts.path, [] | [b'/', ..]);
     let prefix: &[u8] = match () {
         () if is_rootless && switches.fire(&TARGET_PATH_ROOTED) => b"/",
@@ -346,9 +351,17 @@ fn as_understood<'a>(base: &Parts<'_>, mut reference: Parts<'a>, switches: &mut 
     }
     let is_hostless = reference.scheme.is_none() && reference.host == Some(b"");
     let is_empty = is_hostless && is_blank(reference.userinfo) && is_blank(reference.port);
+    let is_rooted = reference.path.starts_with(b"/");
+    if is_hostless
+        && is_same_scheme
+        && is_blank(reference.port)
+        && !is_rooted
+        && switches.fire(&SAME_SCHEME_SLASHES_IGNORED)
+    {
+        return Parts { host: None, port: None, ..reference };
+    }
     let ignorers = [
         (is_empty, &EMPTY_AUTHORITY_IGNORED),
-        (is_empty && is_same_scheme, &SAME_SCHEME_EMPTY_HOST_IGNORED),
         (is_empty && reference.path.is_empty(), &BARE_SLASHES_IGNORED),
         (is_hostless, &HOSTLESS_AUTHORITY_IGNORED),
     ];
@@ -356,6 +369,16 @@ fn as_understood<'a>(base: &Parts<'_>, mut reference: Parts<'a>, switches: &mut 
         reference = Parts { userinfo: None, host: None, port: None, ..reference };
     }
     reference
+}
+
+fn with_base_password(
+    base: &Parts<'_>,
+    reference: &Parts<'_>,
+    switches: &mut Switches<'_>,
+) -> Option<Vec<u8>> {
+    let user = reference.userinfo.filter(|user| reference.scheme.is_none() && !user.contains(&b':'))?;
+    let password = &base.userinfo?[memchr::memchr(b':', base.userinfo?)?..];
+    switches.fire(&BASE_PASSWORD_KEPT).then(|| [user, password].concat())
 }
 
 /// The target with those fields of the base that the parser fails to drop.
@@ -379,25 +402,23 @@ fn with_leftovers<'a>(
         base.fragment,
     );
     inherit(
-        reference.scheme.is_none() && reference.query.is_none(),
-        &BASE_QUERY_KEPT,
-        &mut target.query,
-        base.query,
-    );
-    inherit(
         names_host && is_blank(reference.userinfo),
         &BASE_CREDENTIALS_KEPT,
         &mut target.userinfo,
         base.userinfo,
     );
+    let is_same_host = reference.host.zip(base.host).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    inherit(
+        names_host && is_same_host && is_blank(reference.userinfo),
+        &SAME_HOST_CREDENTIALS_KEPT,
+        &mut target.userinfo,
+        base.userinfo,
+    );
     inherit(names_host && is_blank(reference.host), &BASE_HOST_KEPT, &mut target.host, base.host);
     inherit(names_host && is_blank(reference.port), &BASE_PORT_KEPT, &mut target.port, base.port);
-    if names_host && target.path.is_empty() && !base.path.is_empty() {
-        if switches.fire(&BASE_PATH_KEPT) {
-            target.path = base.path;
-        } else if is_blank(reference.host) && switches.fire(&EMPTY_AUTHORITY_KEEPS_PATH) {
-            target.path = if reference.query.is_some() { directory(base.path) } else { base.path };
-        }
+    let is_bare = names_host && is_blank(reference.host) && target.path.is_empty();
+    if is_bare && !base.path.is_empty() && switches.fire(&EMPTY_AUTHORITY_KEEPS_PATH) {
+        target.path = if reference.query.is_some() { directory(base.path) } else { base.path };
     }
     target
 }

@@ -5,6 +5,7 @@ use super::borders::{HOST_WITHOUT_SLASHES, is_slashed, loose_scheme};
 use super::resolution::is_blank;
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::Resolve;
+use crate::causes::respelling::in_plain_idna;
 use crate::causes::{Cause, Stance};
 use crate::model::Request;
 use crate::strict::charset::Charset;
@@ -41,7 +42,7 @@ static FILE_TARGET_GETS_SLASHES: Cause = Cause {
     text: "A file target without an authority is written with `//` all the same, so a path that does not start \
            with `/` becomes the host.",
     clauses: &[Rfc(3986, "5.3")],
-    examples: &[Resolve("", "file:b.example")],
+    examples: &[Resolve("file:b.example", "x:p")],
     stance: Stance::Bug,
 };
 
@@ -155,8 +156,14 @@ fn host_and_path(parts: &Parts<'_>) -> Vec<u8> {
         Parts { host: parts.host, port: parts.port.filter(|port| !port.is_empty()), ..Parts::default() }
             .recompose();
     let host = host.strip_prefix(b"//").unwrap_or_default();
-    let needs_slash = !host.is_empty() && !matches!(parts.path, [] | [b'/', ..]);
-    [&host.to_ascii_lowercase(), &b"/"[..usize::from(needs_slash)], parts.path].concat()
+    // The host was put into its final form as the text was parsed.
+    let text = std::str::from_utf8(host).ok().filter(|text| !text.is_ascii() && text.len() <= 4096);
+    let host = text.and_then(in_plain_idna).map_or_else(|| host.to_ascii_lowercase(), String::into_bytes);
+    let needs_slash = match parts.path {
+        [] => host.starts_with(b"["),
+        [first, ..] => *first != b'/' && !host.is_empty(),
+    };
+    [&host, &b"/"[..usize::from(needs_slash)], parts.path].concat()
 }
 
 /// The first segment, which is empty in a rooted path, can be removed like any other.
@@ -180,9 +187,9 @@ fn written(parts: &Parts<'_>, with_slashes: bool) -> Vec<u8> {
     static BLANKS: Charset = Charset::of(b" \t\n\r");
     let has_host = !is_blank(parts.host) || !is_blank(parts.port);
     let authority = Parts {
-        userinfo: parts.userinfo,
+        userinfo: parts.userinfo.filter(|userinfo| !userinfo.is_empty()),
         host: parts.host.or(Some(b"")),
-        port: parts.port,
+        port: parts.port.filter(|port| !port.is_empty()),
         ..Parts::default()
     }
     .recompose();
