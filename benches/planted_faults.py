@@ -15,7 +15,9 @@ def blamed(urldiff: str, time: str, script: str, *arguments: str) -> int:
     command = shlex.join([sys.executable, str(WORKERS / script), *arguments])
     found = search(urldiff, "--parsers", "mine", "--worker", f"mine={command}", "--seed", "1", "--time", time)
     count = sum(finding["at_fault"] == "mine" for finding in found.findings)
-    print(f"{count:3} findings, {found.seconds:3.0f} s in all: {' '.join(arguments) or 'no fault'}", flush=True)
+    print(
+        f"{count:3} findings, {found.seconds:3.0f} s in all: {' '.join(arguments) or 'no fault'}", flush=True
+    )
     return count
 
 
@@ -23,7 +25,9 @@ def main(urldiff: str, time: str = "20s") -> None:
     faults = subprocess.check_output([sys.executable, WORKERS / "faulty.py", "--list"], text=True).split()
     wrongly = blamed(urldiff, time, "rfc3986.py")
     counts = [blamed(urldiff, time, "faulty.py", fault) for fault in faults]
-    print(f"{sum(map(bool, counts))} of {len(faults)} found, {statistics.mean(counts):.2f} findings on average")
+    print(
+        f"{sum(map(bool, counts))} of {len(faults)} found, {statistics.mean(counts):.2f} findings on average"
+    )
     sys.exit(bool(wrongly) or not all(counts))
 
 

@@ -2,26 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use super::{baseline, cases, ids, splitter, triage};
+use super::{baseline, cases, ids, splitter, triage, worker};
 use crate::causes::deviations::{self, Switches};
 use crate::causes::{self, Cause, Stance};
 use crate::model::{Op, Purpose};
 use crate::oracle::{Leg, Observation, Oracle};
-use crate::parsers::worker::{Launch, Worker};
 use crate::parsers::{Standard, linked, references};
-use crate::provision::bundled::{self, Bundled};
+use crate::provision::bundled;
 
-/// Most causes need a bundled worker, in the release that `.ci/run` installs.
 #[test]
-fn every_example_shows_its_cause_and_nothing_unexplained() {
-    let with_workers = std::env::var_os("URLDIFF_TEST_WORKERS").is_some();
-    let start = |bundled: &Bundled| {
-        let command = bundled.command(&Default::default(), &|_| ()).unwrap();
-        Oracle::new(vec![Box::new(Worker::start(Launch { name: bundled.name.to_owned(), command }).unwrap())])
-    };
-    let own = [Oracle::new(linked()), Oracle::new(vec![splitter()])];
-    let workers: Vec<Oracle> = bundled::ALL.iter().filter(|_| with_workers).map(start).collect();
+fn every_example_of_the_linked_crates_shows_its_cause_and_nothing_unexplained() {
     let of_linked: Vec<&Cause> = baseline().filter_map(|finding| finding.known_cause()).collect();
+    check_examples(&[], |cause| of_linked.contains(&cause));
+}
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn every_example_shows_its_cause_in_some_parser() {
+    let workers: Vec<Oracle> =
+        bundled::ALL.iter().map(|bundled| Oracle::new(vec![worker(bundled.name)])).collect();
+    check_examples(&workers, |_| true);
+}
+
+fn check_examples(workers: &[Oracle], must_be_shown: impl Fn(&Cause) -> bool) {
+    let own = [Oracle::new(linked()), Oracle::new(vec![splitter()])];
     let mut unshown = Vec::new();
     for cause in causes::all() {
         assert!(!cause.examples.is_empty() && !cause.clauses.is_empty(), "{}", cause.name);
@@ -40,8 +44,7 @@ fn every_example_shows_its_cause_and_nothing_unexplained() {
                     "{}",
                     cause.name
                 ),
-                None => unshown
-                    .extend((with_workers || of_linked.contains(&cause)).then_some((cause.name, example))),
+                None => unshown.extend(must_be_shown(cause).then_some((cause.name, example))),
             }
         }
     }

@@ -9,6 +9,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::catalog;
 use crate::model::{Case, Op, Reading, Request};
 use crate::oracle::Oracle;
+use crate::parsers::worker::{Launch, Worker};
 use crate::parsers::{Parser, Standard};
 use crate::search::{generator, mutator};
 use crate::triage::{Finding, Triage};
@@ -39,6 +40,12 @@ pub(crate) fn cases(op: Op, seed: u64) -> impl Iterator<Item = Case> {
 
 fn linked(name: &str) -> Box<dyn Parser> {
     crate::parsers::linked().into_iter().find(|parser| parser.name() == name).unwrap()
+}
+
+fn worker(name: &str) -> Box<dyn Parser> {
+    let command =
+        crate::provision::bundled::named(name).unwrap().command(&Default::default(), &|_| ()).unwrap();
+    Box::new(Worker::start(Launch { name: name.to_owned(), command }).unwrap())
 }
 
 /// The committed catalog, without what only a fuzz target can show.

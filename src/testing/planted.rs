@@ -1,12 +1,13 @@
 //! No cause can hide a bug: a fault planted in a linked parser comes out as a new finding.
 
 use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
-use super::{Altered, baseline, cases, ids, linked, triage};
+use super::{Altered, baseline, cases, ids, linked, triage, worker};
 use crate::anatomy;
 use crate::model::Component::{self, *};
 use crate::model::{Op, Purpose, Reading, Request};
-use crate::oracle::{FIRST_SUBJECT, Leg, Oracle};
+use crate::oracle::{FIRST_SUBJECT, Leg, Observation, Oracle};
 use crate::parsers::{self, Parser};
 use crate::search::novelty::Novelty;
 use crate::whatwg::percent;
@@ -230,6 +231,47 @@ fn a_fault_behind_a_known_cause_is_still_new() {
         }
     }
     assert!(planted > 200, "{planted}");
+}
+
+/// The same for the broad causes of lenient parsers: on each witness, any field that is wrong besides.
+#[test]
+#[ignore = "needs every bundled worker"]
+fn a_fault_behind_a_workers_known_cause_is_still_new() {
+    let mut planted = 0;
+    for bundled in crate::provision::bundled::ALL {
+        let known = Oracle::new(vec![worker(bundled.name)]).known_deviations(FIRST_SUBJECT);
+        let target = Arc::new(Mutex::new(Host));
+        let field = Arc::clone(&target);
+        let oracle = Oracle::new(vec![Box::new(Altered(
+            worker(bundled.name),
+            move |_: &Request<'_>, reading: Reading| {
+                let field = *field.lock().unwrap();
+                let wrong = [reading.value(field).unwrap_or_default(), b"z9"].concat();
+                if reading.is_accepted() { reading.with(field, Some(wrong)) } else { reading }
+            },
+        ))]);
+        oracle.assume_deviations(FIRST_SUBJECT, &known);
+        let findings = crate::catalog::built_in().map(|record| &record.finding);
+        for finding in findings
+            .filter(|finding| finding.at_fault.as_deref() == Some(bundled.name) && !finding.op.rereads())
+        {
+            let case = finding.effect.witness.to_case(finding.op);
+            for field in Component::OF_URL.into_iter().filter(|&field| finding.op.fields().contains(field)) {
+                *target.lock().unwrap() = field;
+                let examination = oracle.examine(&case.request(Purpose::Search));
+                let is_new =
+                    |seen: &Observation| seen.leg == Leg::Subject(FIRST_SUBJECT) && seen.cause().is_none();
+                let acts = examination.readings[FIRST_SUBJECT].is_accepted();
+                assert!(
+                    !acts || examination.observations.iter().any(is_new),
+                    "{field} behind {}",
+                    finding.id
+                );
+                planted += usize::from(acts);
+            }
+        }
+    }
+    assert!(planted > 3000, "{planted}");
 }
 
 /// The search cannot reach these sizes, so no committed finding stands for them.

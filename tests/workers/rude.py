@@ -46,14 +46,19 @@ def answer(data):
         reply = misbehave()
         if reply:
             return reply
-    return "ok" + "".join(f" {name}={value.hex()}" for name, value in zip(FIELDS.split(","), url) if value is not None)
+    return "ok" + "".join(
+        f" {name}={value.hex()}" for name, value in zip(FIELDS.split(","), url) if value is not None
+    )
 
 
 if MANNER == "has-a-child":
     child = subprocess.Popen(["sleep", "3600"])
     with open("pids", "a") as pids:
         print(os.getpid(), child.pid, file=pids)
-print(GREETINGS.get(MANNER, f"urldiff-worker 1 version=1 standard=rfc3986 ops=parse fields={FIELDS}"), flush=True)
+print(
+    GREETINGS.get(MANNER, f"urldiff-worker 1 version=1 standard=rfc3986 ops=parse fields={FIELDS}"),
+    flush=True,
+)
 with open(1, "w", buffering=1 << 16, closefd=False) as sys.stdout:
     for line in sys.stdin:
         if line != "\n":

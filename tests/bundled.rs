@@ -1,0 +1,168 @@
+//! The bundled workers, for real. Those that need them all, in the releases that `.ci/run` installs, run
+//! only with `--ignored`.
+
+mod support;
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+use support::{Sandbox, ids};
+
+fn bundled() -> Vec<Value> {
+    let mut parsers = Sandbox::new().run(&["parsers", "--json"]).exits(0).lines();
+    parsers.retain(|parser| parser["kind"] == "bundled");
+    assert_eq!(parsers.len(), 14);
+    parsers
+}
+
+#[test]
+fn a_missing_runtime_is_named_with_the_command_that_installs_it() {
+    let run =
+        |arguments: &[&str]| Sandbox::new().run(&[arguments, &["--runtime", "php=/no/such/php"]].concat());
+    run(&["parsers", "--parsers", "php"]).exits(0).says("needs /no/such/php: apt-get install php-cli");
+    run(&["compare", "a", "--parsers", "php"]).exits(3).says("worker php").says("apt-get install php-cli");
+    assert!(run(&["compare", "--json", "a"]).lines()[0]["readings"].get("php").is_none());
+}
+
+#[test]
+fn python_is_that_of_the_active_virtualenv() {
+    let sandbox = Sandbox::new();
+    let made =
+        Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(sandbox.path("venv")).status();
+    assert!(made.unwrap().success());
+    let arguments = ["parsers", "--json", "--parsers", "python-urllib,python-yarl"];
+    let output =
+        sandbox.command(&arguments).env("VIRTUAL_ENV", sandbox.path("venv")).output().unwrap().stdout;
+    let yarl: Value =
+        serde_json::from_str(std::str::from_utf8(&output).unwrap().lines().last().unwrap()).unwrap();
+    assert_eq!(yarl["install"], format!("{} -m pip install yarl", sandbox.path("venv/bin/python").display()));
+}
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn all_take_part_with_the_version_that_is_running() {
+    let input = "http://a.example\\@b.example/";
+    let table = Sandbox::new().run(&["compare", "--parsers", "all", input]).exits(1).out;
+    for parser in bundled() {
+        assert_eq!(parser["available"], true, "{parser}");
+        let start = [&parser["name"], &parser["version"]];
+        let is_shown = table
+            .lines()
+            .any(|line| line.split_whitespace().take(2).eq(start.map(|word| word.as_str().unwrap())));
+        assert_eq!(is_shown, parser["name"] != "node-qs", "{parser}");
+    }
+    for (name, program, argument) in
+        [("node-url", "node", "-v"), ("go", "go", "version"), ("php", "php", "-v")]
+    {
+        let said = String::from_utf8(Command::new(program).arg(argument).output().unwrap().stdout).unwrap();
+        let line = table.lines().find(|line| line.starts_with(name)).unwrap();
+        assert!(said.contains(line.split_whitespace().nth(1).unwrap()), "{said} {line}");
+    }
+}
+
+/// The readings of the bundled workers that have this operation.
+fn readings(op: &str, line: Value) -> Vec<(String, Value)> {
+    let comparison = Sandbox::new()
+        .feed(&["compare", "--batch", "--parsers", "all", "--op", op], line.to_string().as_bytes());
+    let readings = comparison.lines().remove(0)["readings"].take();
+    let names = bundled().into_iter().map(|parser| parser["name"].as_str().unwrap().to_owned());
+    names.filter_map(|name| Some((name.clone(), readings.get(&name)?.clone()))).collect()
+}
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn each_reads_an_ordinary_input_as_the_standards_do() {
+    let url = json!({
+        "scheme": "http", "userinfo": "u:p", "host": "[::1]", "port": "81", "path": "/a%2Fb", "query": "k=v", "fragment": "f",
+    });
+    let query = json!({"pairs": [["k", "a b"], ["l", "é"]], "chosen": [["k", "a b"], ["l", "é"]], "nested": {"k": "a b", "l": "é"}});
+    for (op, line, expected, readers) in [
+        ("parse", json!({"input": "http://u:p@[::1]:81/a%2Fb?k=v#f"}), url, 13),
+        (
+            "resolve",
+            json!({"input": "../r", "base": "http://a.example/p/q/s"}),
+            json!({"host": "a.example", "path": "/p/r"}),
+            11,
+        ),
+        ("query", json!({"input": "k=a+b&l=%C3%A9"}), query, 7),
+        ("percent", json!({"input": "a%25%C3%A9"}), json!({"decoded": "a%é", "encoded": "a%25%C3%A9"}), 8),
+    ] {
+        let readings = readings(op, line);
+        assert_eq!(readings.len(), readers, "{op}");
+        for (name, reading) in readings {
+            let fields =
+                expected.as_object().unwrap().iter().filter(|(field, _)| reading.get(field).is_some());
+            assert!(fields.clone().count() > 0, "{name} {reading}");
+            // Poco keeps only the decoded path.
+            for (field, value) in
+                fields.filter(|(field, _)| (op, name.as_str(), field.as_str()) != ("parse", "poco", "path"))
+            {
+                assert_eq!(&reading[field], value, "{name} {field}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn bytes_that_an_api_cannot_take_are_skipped() {
+    let skippers = |input: Value| {
+        let readings = readings("parse", json!({"input": input})).into_iter();
+        readings
+            .filter(|(_, reading)| reading["outcome"] == "skipped")
+            .map(|(name, _)| name)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert_eq!(skippers(json!("http://a.example/\0")), "curl");
+    assert_eq!(
+        skippers(json!({"hex": "2fff"})),
+        "python-urllib python-urllib3 python-yarl python-rfc3986 node-url node-legacy java-uri java-url ruby"
+    );
+}
+
+/// Public reports, with neutral names: the report, the worker, the operation, the input, any base, and
+/// the findings that blame the worker.
+type Report =
+    (&'static str, &'static str, &'static str, &'static str, Option<&'static str>, &'static [&'static str]);
+
+#[rustfmt::skip]
+const REPORTED: &[Report] = &[
+    ("ada-url/ada#1186", "node-url", "resolve", "//b.example/p#", Some("about:blank"), &["resolve.acceptance.node-url.opaque-base-merged"]),
+    ("ada-url/ada#1156", "node-url", "parse", "file:c:x/..", None, &["parse.path.node-url.drive-prefix-kept"]),
+    ("python/cpython#105704", "python-urllib", "parse", "http://a.example[v1.b.example]/", None, &["parse.host.python-urllib.brackets-dropped", "parse.host.python-urllib.text-around-brackets-dropped"]),
+    ("python/cpython#113563", "python-urllib", "roundtrip", "////a.example/p", None, &["roundtrip.host.python-urllib.again.double-slash-unguarded", "roundtrip.path.python-urllib.again.double-slash-unguarded"]),
+    ("python/cpython#85110", "python-urllib", "roundtrip", "http:g", None, &["roundtrip.path.python-urllib.again.root-slash-added"]),
+    ("python/cpython#123273", "python-urllib", "resolve", "?", Some("http://a.example/p?q"), &["resolve.query.python-urllib.empty-query-ignored"]),
+    ("nodejs/node#13708", "node-legacy", "parse", "localhost:8081", None, &["parse.host.node-legacy.host-without-slashes", "parse.path.node-legacy.host-without-slashes"]),
+    ("golang/go#22907", "go", "parse", "http://a.example/a b?c d#e f", None, &["parse.path.go.stray-byte-escaped", "parse.query.go.accepts-invalid", "parse.fragment.go.stray-byte-escaped"]),
+    ("php/php-src#17862", "php", "parse", "/a/b:354/", None, &["parse.acceptance.php.missing-host-refused"]),
+    // Reported as by design, but RFC 3986 says otherwise.
+    ("urllib3/urllib3#5143", "python-urllib3", "parse", "https://a.example\\@b.example/p", None, &["parse.path.python-urllib3.root-slash-added", "parse.path.python-urllib3.stray-byte-escaped", "parse.userinfo.python-urllib3.backslash-ends-authority"]),
+    ("spring-cloud/spring-cloud-gateway#2763", "java-uri", "parse", "http://a_b.example:8080/", None, &["parse.host.java-uri.registry-authority", "parse.port.java-uri.registry-authority"]),
+    // The standards differ.
+    ("golang/go#56732", "go", "parse", "http://a.example/%u0041", None, &[]),
+    // The error comes late, but it comes: the worker reads the port.
+    ("python/cpython#155220", "python-urllib", "parse", "http://::1/", None, &[]),
+    // Fixed in these releases.
+    ("python/cpython#103848", "python-urllib", "parse", "http://[a.example]/", None, &[]),
+    ("python/cpython#98271", "python-urllib", "parse", "http://a.example:+8_0/", None, &[]),
+    ("aio-libs/yarl#1654", "python-yarl", "parse", "http://a.example[2001:db8::1]", None, &[]),
+    ("urllib3/urllib3#2804", "python-urllib3", "parse", "http://a.example:000001", None, &["parse.port.python-urllib3.port-normalized"]),
+];
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn each_report_blames_its_worker_for_just_that() {
+    for &(source, worker, op, input, base, expected) in REPORTED {
+        let line = json!({"input": input, "base": base}).to_string();
+        let comparison = Sandbox::new()
+            .feed(&["compare", "--batch", "--parsers", worker, "--op", op], line.as_bytes())
+            .lines()
+            .remove(0);
+        let mut blamed = ids(&comparison);
+        blamed.retain(|id| id.split('.').nth(2) == Some(worker));
+        assert_ne!(comparison["readings"][worker]["outcome"], "skipped", "{source}");
+        assert_eq!(blamed, expected, "{source}");
+    }
+}
