@@ -38,6 +38,9 @@ mod oracle;
 mod minimize;
 
 #[cfg(feature = "harness")]
+mod trigger;
+
+#[cfg(feature = "harness")]
 mod files;
 
 #[cfg(feature = "harness")]

@@ -1,10 +1,11 @@
 // The Node.js workers of urldiff. The one argument names the API.
 "use strict";
 
-const fs = require("fs");
 const { createRequire } = require("module");
 const path = require("path");
 const legacy = require("url");
+
+const { serve } = require("./protocol.cjs");
 
 const URL_FIELDS = "scheme,userinfo,host,port,path,query,fragment,serialized";
 
@@ -78,59 +79,4 @@ const APIS = {
   },
 };
 
-// A lone surrogate keeps its own three bytes, where a Buffer would give it those of U+FFFD.
-function inHex(value) {
-  if (Array.isArray(value)) return value.map((item) => `${inHex(item)},`).join("");
-  const encode = (piece, index) => {
-    if (index % 2 === 0) return Buffer.from(piece);
-    const unit = piece.charCodeAt(0);
-    return Buffer.from([0xed, 0x80 | ((unit >> 6) & 0x3f), 0x80 | (unit & 0x3f)]);
-  };
-  return value
-    .split(/(\p{Surrogate})/u)
-    .map((piece, index) => encode(piece, index).toString("hex"))
-    .join("");
-}
-
-function answer(operations, request) {
-  const [operation, ...words] = request.split(" ");
-  const texts = words.map((word) => Buffer.from(word, "hex").toString());
-  if (texts.some((text, index) => Buffer.from(text).toString("hex") !== words[index])) return "skip";
-  try {
-    const present = Object.entries(operations[operation](...texts)).filter(([, value]) => value != null);
-    return ["ok", ...present.map(([name, value]) => `${name}=${inHex(value)}`)].join(" ");
-  } catch (error) {
-    const isRefusal = error instanceof URIError || error.code?.startsWith("ERR_INVALID_");
-    return isRefusal ? `reject ${inHex(error.message)}` : `crash ${inHex(`${error.name}: ${error.message}`)}`;
-  }
-}
-
-function write(text) {
-  const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; ) at += fs.writeSync(1, bytes, at);
-}
-
-function main() {
-  const { version = process.versions.node, standard = "rfc3986", fields, operations } = APIS[process.argv[2]]();
-  write(`urldiff-worker 1 version=${version} standard=${standard} ops=${Object.keys(operations)} fields=${fields}\n`);
-  const buffer = Buffer.alloc(1 << 16);
-  let [unfinished, replies] = ["", ""];
-  for (let length; (length = fs.readSync(0, buffer)) > 0; ) {
-    const lines = buffer.toString("latin1", 0, length).split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop();
-    for (const line of lines) {
-      if (line) {
-        replies += `${answer(operations, line)}\n`;
-      } else {
-        write(replies);
-        replies = "";
-      }
-    }
-  }
-  write(replies);
-}
-
-// Many inputs are refused, and a stack trace for each would take most of the time.
-Error.stackTraceLimit = 0;
-main();
+serve(APIS[process.argv[2]]());

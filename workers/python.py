@@ -4,19 +4,11 @@ from __future__ import annotations
 
 import platform
 import sys
-import warnings
-from typing import Any, Callable, Dict, NamedTuple, Optional, Union
+from typing import Any
 
-Fields = Dict[str, Optional[Union[str, bytes, int, "list[str]"]]]
+from urldiff_protocol import Fields, Library, serve
+
 URL_FIELDS = "scheme,userinfo,host,port,path,query,fragment,serialized"
-
-
-class Library(NamedTuple):
-    version: str
-    operations: dict[str, Callable[..., Fields]]
-    # What it is documented to raise.
-    refusal: type[Exception] = ValueError
-    more_fields: str = ""
 
 
 def userinfo(user: str | None, password: str | None) -> str | None:
@@ -59,7 +51,7 @@ def urllib() -> Library:
             "query": query,
             "percent": percent,
         },
-        more_fields=",pairs,decoded,encoded",
+        URL_FIELDS + ",pairs,decoded,encoded",
     )
 
 
@@ -79,7 +71,7 @@ def urllib3() -> Library:
             "serialized": url.url,
         }
 
-    return Library(vars(urllib3)["__version__"], {"parse": parse})
+    return Library(vars(urllib3)["__version__"], {"parse": parse}, URL_FIELDS)
 
 
 def yarl() -> Library:
@@ -103,6 +95,7 @@ def yarl() -> Library:
             "parse": lambda text: translate(yarl.URL(text)),
             "resolve": lambda reference, base: translate(yarl.URL(base).join(yarl.URL(reference))),
         },
+        URL_FIELDS,
     )
 
 
@@ -130,48 +123,10 @@ def rfc3986() -> Library:
     return Library(
         rfc3986.__version__,
         {"parse": lambda text: translate(valid(text)), "resolve": resolve},
+        URL_FIELDS,
         refusal=rfc3986.exceptions.RFC3986Exception,
     )
 
 
-def in_hex(value: str | bytes | int | list[str]) -> str:
-    if isinstance(value, list):
-        return "".join(in_hex(item) + "," for item in value)
-    return (value if isinstance(value, bytes) else str(value).encode(errors="surrogatepass")).hex()
-
-
-def answer(library: Library, request: str) -> str:
-    operation, *words = request.split(" ")
-    try:
-        texts = [bytes.fromhex(word).decode() for word in words]
-    except UnicodeDecodeError:
-        return "skip"
-    try:
-        fields = library.operations[operation](*texts)
-    except library.refusal as error:
-        return "reject " + in_hex(str(error))
-    except Exception as error:  # noqa: BLE001 - any other exception is the finding
-        return "crash " + in_hex(f"{type(error).__name__}: {error}")
-    return "ok" + "".join([f" {name}={in_hex(value)}" for name, value in fields.items() if value is not None])
-
-
-def main() -> None:
-    warnings.simplefilter("ignore")
-    library = {load.__name__: load for load in (urllib, urllib3, yarl, rfc3986)}[sys.argv[1]]()
-    print(
-        f"urldiff-worker 1 version={library.version} standard=rfc3986",
-        f"ops={','.join(library.operations)} fields={URL_FIELDS}{library.more_fields}",
-        flush=True,
-    )
-    replies: list[str] = []
-    for line in sys.stdin:
-        if line != "\n":
-            replies.append(answer(library, line.rstrip("\n")) + "\n")
-        else:
-            print("".join(replies), end="", flush=True)
-            replies.clear()
-    print("".join(replies), end="")
-
-
 if __name__ == "__main__":
-    main()
+    serve({load.__name__: load for load in (urllib, urllib3, yarl, rfc3986)}[sys.argv[1]])

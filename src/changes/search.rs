@@ -10,7 +10,7 @@ use crate::minimize::{is_simpler, minimize};
 use crate::model::{Case, Component, Op, Purpose};
 use crate::oracle::{Examination, Oracle, Relation};
 use crate::search::novelty::first_difference;
-use crate::triage::trigger;
+use crate::trigger;
 
 /// Changes are told apart as findings are: by their cause, or else by their triggers.
 type Key = (Direction, Op, Component, String);

@@ -23,7 +23,7 @@ impl Remainder {
         actual: &Reading,
     ) -> Self {
         // The URL Standard and a normal form fix every spelling, so there another one is a fault of its own.
-        let has_leeway = profile.standard == Standard::Rfc3986 && op != Op::Normalize;
+        let has_leeway = profile.standard != Standard::Whatwg && op != Op::Normalize;
         let is_text = Component::OF_URL.contains(&component) || component == Component::Encoded;
         if !actual.is_accepted() || component == Component::Acceptance {
             Self::Unexplained

@@ -35,6 +35,9 @@ macro_rules! sources {
     };
 }
 
+const PYTHON: &[(&str, &str)] = sources!("python.py", "urldiff_protocol.py");
+const NODE: &[(&str, &str)] = sources!("node.cjs", "protocol.cjs");
+
 const fn worker(
     name: &'static str,
     runtime: Runtime,
@@ -46,13 +49,13 @@ const fn worker(
 }
 
 pub(crate) static ALL: &[Bundled] = &[
-    worker("python-urllib", Python, sources!("python.py"), &["urllib"], Needs::Nothing),
-    worker("python-urllib3", Python, sources!("python.py"), &["urllib3"], Needs::Pip("urllib3")),
-    worker("python-yarl", Python, sources!("python.py"), &["yarl"], Needs::Pip("yarl")),
-    worker("python-rfc3986", Python, sources!("python.py"), &["rfc3986"], Needs::Pip("rfc3986")),
-    worker("node-url", Node, sources!("node.cjs"), &["url"], Needs::Nothing),
-    worker("node-legacy", Node, sources!("node.cjs"), &["legacy"], Needs::Nothing),
-    worker("node-qs", Node, sources!("node.cjs"), &["qs"], Needs::Npm("qs")),
+    worker("python-urllib", Python, PYTHON, &["urllib"], Needs::Nothing),
+    worker("python-urllib3", Python, PYTHON, &["urllib3"], Needs::Pip("urllib3")),
+    worker("python-yarl", Python, PYTHON, &["yarl"], Needs::Pip("yarl")),
+    worker("python-rfc3986", Python, PYTHON, &["rfc3986"], Needs::Pip("rfc3986")),
+    worker("node-url", Node, NODE, &["url"], Needs::Nothing),
+    worker("node-legacy", Node, NODE, &["legacy"], Needs::Nothing),
+    worker("node-qs", Node, NODE, &["qs"], Needs::Npm("qs")),
     worker("go", Go, sources!("neturl.go"), &[], Needs::Nothing),
     worker("java-uri", Java, sources!("Worker.java"), &["uri"], Needs::Nothing),
     worker("java-url", Java, sources!("Worker.java"), &["url"], Needs::Nothing),

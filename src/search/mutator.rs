@@ -60,6 +60,23 @@ pub(crate) fn mutate(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'
     text.splice(range, replacement);
 }
 
+/// [`mutate`], for a loop without libFuzzer.
+pub(crate) fn mutate_alone(case: &mut Case, rng: &mut Rng) {
+    let mut own = rng.fork();
+    mutate(case, rng, &mut |text| mutate_bytes(text, &mut own));
+}
+
+/// Stands in for libFuzzer's own mutator, which only works inside its loop.
+fn mutate_bytes(text: &mut Vec<u8>, rng: &mut Rng) {
+    let at = rng.usize(..=text.len());
+    match (rng.u8(..4), text.get_mut(at)) {
+        (0, Some(byte)) => *byte ^= 1 << rng.u8(..8),
+        (1, Some(byte)) => *byte = rng.u8(..),
+        (2, _) => drop(text.splice(at..at, vec![rng.alphanumeric() as u8; rng.usize(1..128)])),
+        _ => text.insert(at, rng.u8(..)),
+    }
+}
+
 const ESCAPE_ALL: &percent_encoding::AsciiSet = &percent_encoding::AsciiSet::EMPTY.complement();
 
 fn generated(rng: &mut Rng, build: impl FnOnce(&mut Generator<'_>) -> arbitrary::Result<()>) -> Vec<u8> {
@@ -72,7 +89,7 @@ fn generated(rng: &mut Rng, build: impl FnOnce(&mut Generator<'_>) -> arbitrary:
 }
 
 /// Half of the time beside a delimiter, where parsers decide.
-fn position(text: &[u8], rng: &mut Rng) -> usize {
+pub(crate) fn position(text: &[u8], rng: &mut Rng) -> usize {
     let at = rng.usize(..=text.len());
     if rng.bool() {
         return at;

@@ -59,15 +59,20 @@ const BYTE_EDITS: usize = 4 * 256;
 
 pub(crate) struct Sweep {
     op: Op,
+    shapes: Vec<(Vec<u8>, Vec<u8>)>,
     /// The shape and the offset in it.
     places: Vec<(usize, usize)>,
 }
 
 impl Sweep {
     pub(crate) fn new(op: Op) -> Self {
-        let offsets =
-            |(shape, (_, text)): (usize, &(&str, &str))| (0..=text.len()).map(move |at| (shape, at));
-        Self { op, places: shapes(op).iter().enumerate().flat_map(offsets).collect() }
+        Self::over(op, shapes(op).iter().map(|&(base, text)| (base.into(), text.into())).collect())
+    }
+
+    /// There must be a shape.
+    pub(crate) fn over(op: Op, shapes: Vec<(Vec<u8>, Vec<u8>)>) -> Self {
+        let offsets = |shape: usize| (0..=shapes[shape].1.len()).map(move |at| (shape, at));
+        Self { op, places: (0..shapes.len()).flat_map(offsets).collect(), shapes }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -77,16 +82,15 @@ impl Sweep {
     /// Bytes come before scalars, so that a short run covers what matters most.
     pub(crate) fn get(&self, index: usize) -> Option<Case> {
         let (edit, (shape, at)) = (index / self.places.len(), self.places[index % self.places.len()]);
-        let (base, text) = shapes(self.op)[shape];
+        let (base, text) = &self.shapes[shape];
         let byte = edit as u8;
         let (filler, replaced) = match edit / 256 {
             kind @ (0 | 2) => (vec![byte], kind / 2),
             kind @ (1 | 3) => (format!("%{byte:02X}").into_bytes(), kind / 2),
             _ => (SCALARS.get(edit - BYTE_EDITS)?.to_string().into_bytes(), 0),
         };
-        let text = text.as_bytes();
         let input = [&text[..at], &filler, &text[text.len().min(at + replaced)..]].concat();
-        Some(Case { op: self.op, input, base: base.into() })
+        Some(Case { op: self.op, input, base: base.clone() })
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::Triage;
 use super::root::Shown;
 use super::witness::search_purpose;
-use super::{Triage, trigger};
 use crate::model::{Case, Reading};
 use crate::oracle::{Leg, Observation, Relation, Why};
+use crate::trigger;
 
 /// How many faults without a cause are looked for in one component of one input.
 const MOST_FAULTS: usize = 3;

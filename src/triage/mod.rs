@@ -7,7 +7,6 @@ mod inheritance;
 mod readable;
 mod root;
 pub(crate) mod story;
-pub(crate) mod trigger;
 mod verdicts;
 mod witness;
 

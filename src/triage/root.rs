@@ -1,10 +1,11 @@
 //! One fault can move a border, and so damage several components. Without a cause to say so, the
 //! differences that cannot be had apart are told as one, by the simplest of them.
 
-use super::{Triage, trigger};
+use super::Triage;
 use crate::minimize::is_simpler;
 use crate::model::{Case, Component, Op, Purpose};
 use crate::oracle::Observation;
+use crate::trigger;
 
 /// The plain bytes that it can take to give the damage another field to show in, such as `:1`.
 const SLACK: usize = 4;

@@ -1,9 +1,10 @@
 //! The two witnesses of a finding: the simplest case, and one for people.
 
-use super::{Triage, readable, trigger};
+use super::{Triage, readable};
 use crate::minimize::minimize;
 use crate::model::{Case, Component, Op, Purpose};
 use crate::oracle::{Observation, Relation, Why};
+use crate::trigger;
 
 impl Triage<'_> {
     /// Whether the parsers at the ends of its leg are enough to show the difference on this case.

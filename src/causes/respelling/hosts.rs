@@ -60,7 +60,7 @@ pub(super) fn cut_after_punycode(field: &Field<'_>, host: &[u8]) -> Option<Value
 }
 
 /// Mapped and in Punycode, whether or not the labels are valid.
-pub(in crate::causes) fn in_plain_idna(host: &str) -> Option<String> {
+pub(crate) fn in_plain_idna(host: &str) -> Option<String> {
     in_punycode(mapped(host, Mapping::Uts46).split('.'))
 }
 

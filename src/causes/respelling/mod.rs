@@ -8,7 +8,7 @@ mod edits;
 mod hosts;
 mod steps;
 
-pub(super) use hosts::in_plain_idna;
+pub(crate) use hosts::in_plain_idna;
 pub(crate) use steps::{NEED_A_HABIT, PLAIN_INPUTS};
 
 use super::{Cause, Change};

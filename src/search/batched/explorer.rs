@@ -92,8 +92,7 @@ impl Explorer {
         let parent = parents.into_iter().flatten().min_by_key(|case| case.len());
         let mut case = parent.cloned().unwrap_or_else(|| generator::case(self.op, &[]));
         for _ in 0..self.rng.usize(1..=3) {
-            let mut rng = self.rng.fork();
-            mutator::mutate(&mut case, &mut self.rng, &mut |text| mutate_bytes(text, &mut rng));
+            mutator::mutate_alone(&mut case, &mut self.rng);
             case.input.truncate(MAX_LENGTH);
             case.base.truncate(MAX_LENGTH);
         }
@@ -123,16 +122,5 @@ impl Explorer {
             self.corpus.swap_remove(self.rng.usize(..LARGEST_CORPUS));
         }
         self.corpus.extend(is_new.then(|| case.clone()));
-    }
-}
-
-/// Stands in for libFuzzer's own mutator, which only works inside its loop.
-fn mutate_bytes(text: &mut Vec<u8>, rng: &mut Rng) {
-    let at = rng.usize(..=text.len());
-    match (rng.u8(..4), text.get_mut(at)) {
-        (0, Some(byte)) => *byte ^= 1 << rng.u8(..8),
-        (1, Some(byte)) => *byte = rng.u8(..),
-        (2, _) => drop(text.splice(at..at, vec![rng.alphanumeric() as u8; rng.usize(1..128)])),
-        _ => text.insert(at, rng.u8(..)),
     }
 }

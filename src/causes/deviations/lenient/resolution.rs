@@ -259,7 +259,8 @@ pub(in crate::causes::deviations) fn resolve(
     };
     let whole_base = base;
     if has_no_path && (!base.path.ends_with(b"/") || base.query.is_some()) && switches.fire(to_directory) {
-        (base.path, base.query) = (directory(base.path), None);
+        let is_bare = base.host.is_some() && base.path.is_empty() && reference.query.is_some();
+        (base.path, base.query) = (if is_bare { b"/" } else { directory(base.path) }, None);
     }
     if has_no_path
         && reference.query.is_none()
@@ -277,9 +278,10 @@ pub(in crate::causes::deviations) fn resolve(
     let parts = with_leftovers(parts, &whole_base, &reference, switches);
     let credentials = with_base_password(&whole_base, &reference, switches);
     // Only a reference whose empty host was overlooked has a userinfo and no host.
-    let stray = reference
-        .userinfo
-        .filter(|userinfo| reference.host.is_none() && !userinfo.is_empty() && !parts.path.is_empty());
+    let is_merged = !reference.path.is_empty()
+        || reference.query.is_none() && !(parts.path.is_empty() && is_blank(base.host));
+    let stray =
+        reference.userinfo.filter(|userinfo| reference.host.is_none() && !userinfo.is_empty() && is_merged);
     let parts = Parts { userinfo: credentials.as_deref().or(stray).or(parts.userinfo), ..parts };
     let is_rootless = !matches!(parts.path, [] | [b'/', ..]);
     let prefix: &[u8] = match () {

@@ -90,7 +90,7 @@ pub(in crate::causes::deviations) fn text_to_read_again(
     }
     let scheme = target.scheme.map(<[u8]>::to_ascii_lowercase);
     let needs_slashes = scheme.as_deref().is_none_or(is_slashed);
-    let has_slashes = has_slashes(request.input)
+    let has_slashes = brings_slashes(request)
         || needs_slashes && (has_slashes(request.base) || !is_blank(target.host) || !is_blank(target.port));
     if !has_slashes && scheme.as_deref() == Some(b"file") && switches.fire(&FILE_TARGET_GETS_SLASHES) {
         return Some(written(&Parts { path: &[b"//", target.path].concat(), ..*target }, false));
@@ -111,7 +111,7 @@ pub(in crate::causes::deviations) fn joined(
     if !is_merged || !switches.fire(&HOST_MERGED_AS_SEGMENT) {
         return None;
     }
-    let slashes = has_slashes(request.base) || has_slashes(request.input);
+    let slashes = has_slashes(request.base) || brings_slashes(request);
     let Parts { query, fragment, .. } = *reference;
     if *reference == Parts::default() {
         return Some(written(&Parts { fragment, ..*base }, slashes));
@@ -127,17 +127,26 @@ pub(in crate::causes::deviations) fn joined(
         [] => without_dots(&ours, drops_excess),
         _ => without_dots(&[super::resolution::directory(&ours), &theirs].concat(), drops_excess),
     };
-    if drops_excess && (ours.starts_with(b"/") || theirs.starts_with(b"/")) && !path.starts_with(b"/") {
+    let is_gone = is_absolute && path.is_empty() && !theirs.contains(&b'/');
+    if drops_excess
+        && (ours.starts_with(b"/") || theirs.starts_with(b"/"))
+        && !path.starts_with(b"/")
+        && !is_gone
+    {
         path.insert(0, b'/');
     }
     let (host, path) = path.split_at(memchr::memchr(b'/', &path).unwrap_or(path.len()));
     // With only a query, the first segment becomes the host even if it stays in the path.
     let path = if theirs.is_empty() && query.is_some() { base.path } else { path };
+    let text_has_user = host.contains(&b'@');
     let mut pieces = host.split(|&byte| byte == b'@');
     let (user, host) = match (pieces.next(), pieces.next()) {
         (Some(user @ [_, ..]), Some(host)) => (Some(user), host),
         _ => (base.userinfo.filter(|_| reference.scheme.is_none()), host),
     };
+    // With a user and no host, nothing puts the path's first slash back.
+    let is_rootless = host.is_empty() && !ours.starts_with(b"/") && !is_absolute && text_has_user;
+    let path = path.strip_prefix(b"/").filter(|_| is_rootless).unwrap_or(path);
     let userinfo = reference.userinfo.or(user);
     let query = query.or(base.query.filter(|_| theirs.is_empty()));
     Some(written(
@@ -146,19 +155,32 @@ pub(in crate::causes::deviations) fn joined(
     ))
 }
 
+/// The slashes of a reference are forgotten if it adds only a query to a base of its own scheme.
+fn brings_slashes(request: &Request<'_>) -> bool {
+    let (own, (scheme, _)) = (split::reference(request.input), split::scheme(request.base));
+    let is_same = own.scheme.zip(scheme).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+    let is_query = is_blank(own.host) && is_blank(own.port) && own.path.is_empty() && own.query.is_some();
+    has_slashes(request.input) && !(is_same && is_query)
+}
+
 fn has_slashes(text: &[u8]) -> bool {
     let text = &text[text.iter().take_while(|&&byte| byte <= b' ').count()..];
     matches!(loose_scheme(text).map_or(text, |(_, rest)| rest), [b'/' | b'\\', b'/' | b'\\', ..])
 }
 
+/// A host is put into its final form as its text is parsed.
+fn in_final_form(host: &[u8]) -> Vec<u8> {
+    let text = std::str::from_utf8(host)
+        .ok()
+        .filter(|text| !text.is_ascii() && !text.starts_with('[') && text.len() <= 4096);
+    let mut host = text.and_then(in_plain_idna).map_or_else(|| host.to_ascii_lowercase(), String::into_bytes);
+    host.truncate(memchr::memchr(0, &host).unwrap_or(host.len()));
+    host
+}
+
 fn host_and_path(parts: &Parts<'_>) -> Vec<u8> {
-    let host =
-        Parts { host: parts.host, port: parts.port.filter(|port| !port.is_empty()), ..Parts::default() }
-            .recompose();
-    let host = host.strip_prefix(b"//").unwrap_or_default();
-    // The host was put into its final form as the text was parsed.
-    let text = std::str::from_utf8(host).ok().filter(|text| !text.is_ascii() && text.len() <= 4096);
-    let host = text.and_then(in_plain_idna).map_or_else(|| host.to_ascii_lowercase(), String::into_bytes);
+    let mut host = in_final_form(parts.host.unwrap_or_default());
+    host.extend(parts.port.filter(|port| !port.is_empty()).iter().flat_map(|port| [b":", *port].concat()));
     let needs_slash = match parts.path {
         [] => host.starts_with(b"["),
         [first, ..] => *first != b'/' && !host.is_empty(),
@@ -186,9 +208,13 @@ fn without_dots(path: &[u8], drops_excess: bool) -> Vec<u8> {
 fn written(parts: &Parts<'_>, with_slashes: bool) -> Vec<u8> {
     static BLANKS: Charset = Charset::of(b" \t\n\r");
     let has_host = !is_blank(parts.host) || !is_blank(parts.port);
+    // That form matters here only if it has gained a byte that ends a host, or an end that is trimmed.
+    let is_cut =
+        |host: &[u8]| host.iter().any(|byte| b"\"';`{}".contains(byte)) || matches!(host, [.., ..=b' ']);
+    let mapped = parts.host.filter(|host| !is_cut(host)).map(in_final_form).filter(|host| is_cut(host));
     let authority = Parts {
         userinfo: parts.userinfo.filter(|userinfo| !userinfo.is_empty()),
-        host: parts.host.or(Some(b"")),
+        host: mapped.as_deref().or(parts.host).or(Some(b"")),
         port: parts.port.filter(|port| !port.is_empty()),
         ..Parts::default()
     }

@@ -10,7 +10,7 @@ use crate::strict::percent::escape_at;
 use crate::whatwg::percent;
 
 /// A minimal witness keeps a field this long only because its length matters.
-pub(super) const LONG: usize = 24;
+pub(crate) const LONG: usize = 24;
 const MOST_NAMED: usize = 3;
 
 /// One byte of each class that can stand in a field without moving its borders.
@@ -113,7 +113,7 @@ fn bytes(case: &Case) -> impl Iterator<Item = u8> {
 }
 
 /// Whether both have the same kinds of bytes, beside letters, digits and the delimiters of a URL.
-pub(super) fn has_same_marks(a: &Case, b: &Case) -> bool {
+pub(crate) fn has_same_marks(a: &Case, b: &Case) -> bool {
     let marks = |case| odd_classes(bytes(case).filter(|&byte| !byte.is_ascii_digit() && byte != b'@'));
     marks(a) == marks(b)
 }
@@ -127,7 +127,7 @@ pub(crate) fn stays_within(source: &Case) -> impl Fn(&Case) -> bool + use<> {
 }
 
 /// The case with the witness's odd bytes made plain, to see whether another fault is left in it.
-pub(super) fn repaired(case: &Case, witness: &Case) -> Case {
+pub(crate) fn repaired(case: &Case, witness: &Case) -> Case {
     let odd = odd_classes(bytes(witness));
     let repair =
         |text: &[u8]| {
