@@ -2,9 +2,9 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | none | [`strict`] alone |
+//! | none | [`strict`] and [`guards`] |
 //! | `idn` | international domain names in `strict` |
-//! | `harness` | the `Parser` trait, the linked parsers and `fuzz_target!` |
+//! | `harness` | the `Parser` trait, the linked parsers, `fuzz_target!` and `audit` |
 //! | `cli` (default) | the `urldiff` command |
 // Some of the harness is only called by the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -12,6 +12,8 @@
 // A module imports only those above it.
 
 pub mod strict;
+
+pub mod guards;
 
 #[cfg(feature = "harness")]
 mod whatwg;
@@ -45,6 +47,12 @@ mod files;
 
 #[cfg(feature = "harness")]
 mod search;
+
+#[cfg(feature = "harness")]
+pub mod audit;
+
+#[cfg(feature = "cli")]
+mod servers;
 
 #[cfg(feature = "cli")]
 mod provision;

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Severity, named_enum};
 use crate::triage::Finding;
 
-const FORMAT: u64 = 1;
+/// Format 2 adds bypasses. Every other finding is still written in format 1, which older releases read.
+const FORMAT: u64 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -37,7 +38,12 @@ named_enum! {
 
 impl Record {
     pub(super) fn new(finding: Finding) -> Self {
-        Self { format: FORMAT, finding, accepted: None, history: None }
+        Self {
+            format: if finding.audit.is_some() { FORMAT } else { 1 },
+            finding,
+            accepted: None,
+            history: None,
+        }
     }
 
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
@@ -60,7 +66,13 @@ impl Record {
         // The id becomes a file name.
         let id = &record.finding.id;
         let is_plain = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_@+".contains(&byte));
-        if !is_plain || !id.starts_with(record.finding.op.name()) {
+        if !is_plain
+            || !id.starts_with(if record.finding.audit.is_some() {
+                "audit."
+            } else {
+                record.finding.op.name()
+            })
+        {
             return Err(format!("{id:?} is not the id of a finding"));
         }
         Ok(record)
@@ -68,7 +80,8 @@ impl Record {
 
     /// Takes in a new sighting. The worst effect so far stays.
     pub(super) fn absorb(&mut self, mut seen: Finding) {
-        if seen.severity <= self.finding.severity {
+        // The sentences of a bypass are about its effect, so they stay together.
+        if seen.severity <= self.finding.severity && seen.audit.is_none() {
             (seen.severity, seen.effect) = (self.finding.severity, self.finding.effect.clone());
         }
         seen.with_debug_assertions = self.finding.with_debug_assertions.take().or(seen.with_debug_assertions);

@@ -20,6 +20,11 @@ impl Meter {
         Self { bar: ProgressBar::new(end).with_style(style), start: Instant::now(), lines: 0 }
     }
 
+    /// A line that stays, above the bar.
+    pub(super) fn note(&self, text: String) {
+        self.bar.suspend(|| remark(text));
+    }
+
     pub(super) fn update(&mut self, position: u64, message: String) {
         let lines_due = self.start.elapsed().as_secs() / LINE_EVERY;
         if !self.bar.is_hidden() {

@@ -10,15 +10,18 @@ mod lists;
 mod meter;
 mod roster;
 mod session;
+mod staging;
 
 use std::ffi::CString;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::str::FromStr;
 
 use clap::Parser as _;
 
 use crate::parsers::Parser;
 use crate::provision::Runtime;
+use crate::servers::ServerKind;
 
 /// Makes the parsers that are compiled into the binary.
 pub type Linked = fn() -> Vec<Box<dyn Parser>>;
@@ -32,7 +35,7 @@ pub type LibFuzzer = fn(Vec<CString>) -> !;
 #[derive(clap::Parser)]
 #[command(name = "urldiff", version)]
 #[command(
-    after_help = "Exit status: 0 nothing new; 1 a new or worsened finding, or for `compare` and `diff` a difference;\n\
+    after_help = "Exit status: 0 nothing new; 1 a new or worsened finding, a bypass, or for `compare` and `diff` a difference;\n\
                         2 bad usage or input; 3 urldiff or a worker failed."
 )]
 struct Arguments {
@@ -56,8 +59,11 @@ struct Common {
     #[arg(long, global = true, value_name = "NAME=COMMAND", value_parser = named)]
     worker: Vec<(String, String)>,
     /// The program for bundled workers of one language: python, node, go, java, php, ruby or c++
-    #[arg(long, global = true, value_name = "LANGUAGE=PATH", value_parser = runtime)]
+    #[arg(long, global = true, value_name = "LANGUAGE=PATH", value_parser = keyed::<Runtime>)]
     runtime: Vec<(Runtime, PathBuf)>,
+    /// Your own rules for the server nginx or haproxy
+    #[arg(long, global = true, value_name = "SERVER=FILE", value_parser = keyed::<ServerKind>)]
+    rules: Vec<(ServerKind, PathBuf)>,
 }
 
 fn named(text: &str) -> Result<(String, String), String> {
@@ -65,7 +71,7 @@ fn named(text: &str) -> Result<(String, String), String> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
-fn runtime(text: &str) -> Result<(Runtime, PathBuf), String> {
+fn keyed<K: FromStr<Err = String>>(text: &str) -> Result<(K, PathBuf), String> {
     let (name, path) = named(text)?;
     Ok((name.parse()?, path.into()))
 }

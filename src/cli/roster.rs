@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
@@ -13,8 +16,11 @@ use crate::parsers::references;
 use crate::parsers::worker::{Launch, Worker};
 use crate::provision::release::{self, OwnCrate, Source};
 use crate::provision::{Runtimes, bundled};
+use crate::servers::ServerKind;
 
 const ALL: &str = "all";
+/// They are handed on as one argument of a command.
+const LONGEST_RULES: u64 = 32 << 10;
 
 named_enum! {
     /// Where a parser comes from.
@@ -25,6 +31,10 @@ named_enum! {
         Linked = "linked",
         /// A worker that the binary carries.
         Bundled = "bundled",
+        /// An HTTP client, stopped before it connects.
+        Client = "client",
+        /// A real server on loopback.
+        Server = "server",
         /// Another release of a crate, or the user's own crate.
         Release = "release",
         /// The user's own command.
@@ -40,6 +50,7 @@ pub(super) struct Roster {
     /// Those of `--worker`, which take part without being named again.
     given: Vec<String>,
     crates: BTreeMap<String, OwnCrate>,
+    rules: BTreeMap<ServerKind, String>,
     pub runtimes: Runtimes,
 }
 
@@ -52,6 +63,11 @@ impl Roster {
             commands: BTreeMap::new(),
             given: Vec::new(),
             crates: BTreeMap::new(),
+            rules: common
+                .rules
+                .iter()
+                .map(|(kind, path)| Ok((*kind, read_rules(*kind, path)?)))
+                .collect::<Result<_>>()?,
             runtimes: config.runtimes.clone().into_iter().chain(common.runtime.clone()).collect(),
         };
         for (name, _) in &common.worker {
@@ -111,9 +127,11 @@ impl Roster {
             }
             None if references::all().iter().any(|reference| reference.name() == name) => Kind::Reference,
             None if self.linked.iter().any(|linked| linked == name) => Kind::Linked,
-            None if bundled::named(name).is_some() => Kind::Bundled,
+            None if bundled::ALL.iter().any(|bundled| bundled.name == name) => Kind::Bundled,
             None if self.commands.contains_key(name) => Kind::Worker,
             None if self.crates.contains_key(name) => Kind::Release,
+            None if bundled::named(name).is_some() => Kind::Client,
+            None if name.parse::<ServerKind>().is_ok() => Kind::Server,
             None => {
                 return Err(bad_input(format!(
                     "unknown parser {name:?}; choose from {}, {ALL}, or a release such as url@2.5.2. --worker NAME=COMMAND adds your own",
@@ -130,7 +148,8 @@ impl Roster {
             (0..chosen.len()).filter(|&at| chosen[at].contains('@') && !chosen[..at].contains(&chosen[at]));
         (self.linked.iter().map(String::as_str))
             .chain(releases.map(|at| chosen[at].as_str()))
-            .chain(bundled::ALL.iter().map(|bundled| bundled.name as &str))
+            .chain(bundled::ALL.iter().chain(bundled::CLIENTS).map(|bundled| bundled.name as &str))
+            .chain(ServerKind::ALL.iter().map(|kind| kind.name() as &str))
             .chain(self.commands.keys().map(String::as_str))
             .chain(self.crates.keys().map(String::as_str).filter(|name| !release::has_adapter(name)))
     }
@@ -146,16 +165,27 @@ impl Roster {
     }
 
     /// Starts the subjects that take part, each in a process of its own. `all` passes over a bundled
-    /// worker that cannot start here.
+    /// worker that cannot start here. Clients and servers are no parsers proper, and must be named.
     pub(super) fn start_chosen(&self) -> Result<Vec<Worker>> {
-        let is_bundled = |name: &str| bundled::named(name).is_some();
-        let takes_part = |name: &&str| self.includes(name) && (self.chosen.is_some() || !is_bundled(name));
+        self.start_chosen_and(None)
+    }
+
+    /// `all` takes in this kind too.
+    pub(super) fn start_chosen_and(&self, extra: Option<Kind>) -> Result<Vec<Worker>> {
+        let is_optional =
+            |name: &str| matches!(self.kind(name), Ok(Kind::Bundled | Kind::Client | Kind::Server));
+        let is_in_all =
+            |name: &str| self.kind(name).is_ok_and(|kind| kind == Kind::Bundled || Some(kind) == extra);
+        let takes_part = |name: &&str| match is_optional(name) {
+            true => self.names(name) || self.names(ALL) && is_in_all(name),
+            false => self.includes(name),
+        };
         let names: Vec<&str> = self.known().filter(takes_part).collect();
         let (mut workers, mut missing) = (Vec::new(), Vec::new());
         for (name, started) in names.iter().zip(self.start_each(&names)) {
             match started {
                 Ok(worker) => workers.push(worker),
-                Err(_) if is_bundled(name) && !self.names(name) => missing.push(*name),
+                Err(_) if is_optional(name) && !self.names(name) => missing.push(*name),
                 Err(error) => return Err(error),
             }
         }
@@ -175,17 +205,40 @@ impl Roster {
         })
     }
 
-    fn start(&self, name: &str) -> Result<Worker> {
-        let kind = self.kind(name)?;
-        let started = (self.command(name, kind)).and_then(|command| {
+    pub(super) fn start(&self, name: &str) -> Result<Worker> {
+        match self.kind(name)? {
+            Kind::Server => self.start_server(name, true, None),
+            kind => self.launch(name, self.command(name, kind)),
+        }
+    }
+
+    /// With the user's rules if it takes them and there are any, or else with a rule that denies a path.
+    pub(super) fn start_server(&self, name: &str, takes_rules: bool, denied: Option<&str>) -> Result<Worker> {
+        let rules = name.parse().ok().and_then(|kind| self.rules.get(&kind)).filter(|_| takes_rules);
+        let words = ["server", name, rules.map_or("", String::as_str)]
+            .into_iter()
+            .chain(denied.filter(|_| rules.is_none()));
+        self.launch(
+            name,
+            Ok([std::env::current_exe()?.into()].into_iter().chain(words.map(OsString::from)).collect()),
+        )
+    }
+
+    fn launch(&self, name: &str, command: Result<Vec<OsString>>) -> Result<Worker> {
+        let started = command.and_then(|command| {
             Worker::start(Launch { name: name.to_owned(), command }).map_err(|problem| anyhow!(problem))
         });
-        started.map_err(|error| {
-            match bundled::named(name).map(|bundled| bundled.requirement(&self.runtimes)) {
-                Some((what, install)) => anyhow!("worker {name}: {error:#}\nIt needs {what}: {install}"),
-                None => anyhow!("worker {name}: {error:#}"),
-            }
+        started.map_err(|error| match self.requirement(name) {
+            Some((what, install)) => anyhow!("worker {name}: {error:#}\nIt needs {what}: {install}"),
+            None => anyhow!("worker {name}: {error:#}"),
         })
+    }
+
+    /// What a parser that cannot start may lack, and the command that installs that.
+    pub(super) fn requirement(&self, name: &str) -> Option<(String, String)> {
+        let server = name.parse::<ServerKind>().ok().filter(|kind| kind.program().is_none());
+        let of_server = server.map(|kind| (name.to_owned(), format!("apt-get install {}", kind.package())));
+        of_server.or_else(|| bundled::named(name).map(|bundled| bundled.requirement(&self.runtimes)))
     }
 
     fn command(&self, name: &str, kind: Kind) -> Result<Vec<OsString>> {
@@ -201,6 +254,21 @@ impl Roster {
             None => Ok(vec![std::env::current_exe()?.into(), "serve".into(), name.into()]),
         }
     }
+}
+
+fn read_rules(kind: ServerKind, path: &Path) -> Result<String> {
+    let refuse = |problem: &dyn std::fmt::Display| bad_input(format!("{}: {problem}", path.display()));
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LONGEST_RULES + 1).read_to_end(&mut bytes))
+        .map_err(|error| refuse(&error))?;
+    if bytes.len() as u64 > LONGEST_RULES {
+        return Err(refuse(&format!("rules may have at most {LONGEST_RULES} bytes")));
+    }
+    // This goes by the byte order mark, if there is one.
+    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    kind.vetted(&text).map_err(|problem| refuse(&problem))?;
+    Ok(text)
 }
 
 /// Splits a command as a shell would, but expands nothing.

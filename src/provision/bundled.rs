@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::Runtime::{self, Cxx, Go, Java, Node, Php, Python, Ruby};
-use super::{Announce, Runtimes, cache, tool};
+use super::{Announce, Runtimes, cache, offline, tool};
 use crate::parsers::Standard;
 
 pub(crate) struct Bundled {
@@ -77,14 +77,36 @@ pub(crate) static ALL: &[Bundled] = &[
     ),
 ];
 
+const PYTHON_CLIENTS: &[(&str, &str)] =
+    sources!("urldiff_clients.py", "urldiff_offline.py", "urldiff_protocol.py");
+const NODE_CLIENTS: &[(&str, &str)] = sources!("clients.cjs", "offline.cjs", "protocol.cjs");
+
+/// Their reading is the host and the port that they would dial.
+pub(crate) static CLIENTS: &[Bundled] = &[
+    worker("python-requests", Python, PYTHON_CLIENTS, &["requests"], Needs::Pip("requests")),
+    worker("python-urlopen", Python, PYTHON_CLIENTS, &["urlopen"], Needs::Nothing),
+    worker("python-httpx", Python, PYTHON_CLIENTS, &["httpx"], Needs::Pip("httpx")),
+    worker("node-fetch", Node, NODE_CLIENTS, &["fetch"], Needs::Nothing),
+    worker("node-http", Node, NODE_CLIENTS, &["http"], Needs::Nothing),
+];
+
 pub(crate) fn named(name: &str) -> Option<&'static Bundled> {
-    ALL.iter().find(|bundled| bundled.name == name)
+    ALL.iter().chain(CLIENTS).find(|bundled| bundled.name == name)
+}
+
+/// Its command still lacks the module and the function.
+pub(crate) const fn validator(runtime: Runtime) -> Bundled {
+    let sources: &[_] = match runtime {
+        Node => sources!("validator.cjs", "offline.cjs", "protocol.cjs"),
+        _ => sources!("urldiff_validator.py", "urldiff_offline.py", "urldiff_protocol.py"),
+    };
+    worker("validator", runtime, sources, &[], Needs::Nothing)
 }
 
 impl Bundled {
     /// Known without starting it.
     pub(crate) fn standard(&self) -> Standard {
-        if self.name == "node-url" { Standard::Whatwg } else { Standard::Rfc3986 }
+        if matches!(self.name, "node-url" | "node-fetch") { Standard::Whatwg } else { Standard::Rfc3986 }
     }
 
     /// Puts it in the cache, and builds it there if it needs a compiler.
@@ -137,7 +159,9 @@ impl Bundled {
                 return Ok(vec![built.into()]);
             }
         };
-        Ok(command.into_iter().chain(self.words.iter().map(OsString::from)).collect())
+        let command = command.into_iter().chain(self.words.iter().map(OsString::from)).collect();
+        let could_connect = self.sources.iter().any(|(file, _)| file.contains("offline"));
+        if could_connect { offline::wrapped(command) } else { Ok(command) }
     }
 
     fn version(&self, program: &Path) -> Result<[String; 2]> {

@@ -2,6 +2,7 @@
 
 pub(crate) mod bundled;
 mod cache;
+pub(crate) mod offline;
 pub(crate) mod release;
 mod runtime;
 mod source;

@@ -13,6 +13,9 @@ pub(crate) fn render(entry: Entry<'_>, acceptance: Option<&Acceptance>, readings
     let finding = entry.finding;
     let mut text = format!("{BOLD}{}{BOLD:#}\n\n", finding.id);
     text += &labelled("baseline", &status(entry, acceptance));
+    if let Some(story) = &finding.audit {
+        return text + &super::bypass::stored(finding, story);
+    }
     text += &match finding.known_cause() {
         Some(known) => cause::paragraphs(known, finding.at_fault.as_deref()),
         None => labelled("cause", &without_cause(finding)),
@@ -69,7 +72,7 @@ pub(super) fn without_cause(finding: &Finding) -> String {
         (None, Verdict::Deviates) => format!(
             "Unexplained: {actual} differs from {expected}, the reference for its standard, and no known cause accounts for it."
         ),
-        (None, Verdict::StandardsDiffer) => format!(
+        (None, Verdict::StandardsDiffer | Verdict::Bypass) => format!(
             "Unexplained: {expected} and {actual} differ in a way that no cause describes. One of them may have a bug."
         ),
     }

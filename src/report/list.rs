@@ -23,6 +23,7 @@ pub(crate) enum Detail {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Section<'a> {
+    Bypasses,
     Unexplained,
     Deviations(&'a str),
     Standards,
@@ -31,6 +32,7 @@ enum Section<'a> {
 impl<'a> Section<'a> {
     fn of(finding: &'a Finding) -> Self {
         match (&finding.cause, &finding.at_fault) {
+            _ if finding.audit.is_some() => Self::Bypasses,
             (None, _) => Self::Unexplained,
             (_, Some(parser)) => Self::Deviations(parser),
             (_, None) => Self::Standards,
@@ -39,6 +41,7 @@ impl<'a> Section<'a> {
 
     fn title(&self) -> String {
         match self {
+            Self::Bypasses => "Bypasses, from what the check sees to what the use does".to_owned(),
             Self::Unexplained => "Unexplained".to_owned(),
             Self::Deviations(parser) => format!("{} against its reference", text::prose(parser)),
             Self::Standards => "The standards differ".to_owned(),
@@ -57,7 +60,11 @@ pub(crate) fn order<'a>(entry: &Entry<'a>) -> impl Ord + use<'a> {
 pub(crate) fn groups<'a>(entries: &[Entry<'a>], detail: Detail) -> Vec<Vec<Entry<'a>>> {
     let mut groups: BTreeMap<_, Vec<Entry<'a>>> = BTreeMap::new();
     for entry in entries {
-        let cause = entry.finding.cause.as_ref().filter(|_| detail == Detail::Grouped);
+        let cause = entry
+            .finding
+            .cause
+            .as_ref()
+            .filter(|_| detail == Detail::Grouped && entry.finding.audit.is_none());
         let key = (&entry.finding.at_fault, cause.unwrap_or(&entry.finding.id), entry.status);
         groups.entry(key).or_default().push(*entry);
     }
@@ -86,7 +93,7 @@ pub(crate) fn render(entries: &[Entry<'_>], detail: Detail, width: Option<usize>
         }
     }
     // Parsers keep the order of their worst findings.
-    sections.sort_by_key(|(section, _)| (*section != Section::Unexplained, *section == Section::Standards));
+    sections.sort_by_key(|(section, _)| (*section > Section::Unexplained, *section == Section::Standards));
     let mut rows = Vec::new();
     if !sections.is_empty() {
         rows.push(table::heading(["", "EFFECT", "FINDING", "WITNESS", "EXPECTED → READ"]));
@@ -111,7 +118,8 @@ pub(crate) fn render(entries: &[Entry<'_>], detail: Detail, width: Option<usize>
 fn row(group: &[Entry<'_>], width: usize) -> Vec<Cell> {
     let Entry { finding, status } = group[0];
     let more = if group.len() > 1 { format!(" +{}", group.len() - 1) } else { String::new() };
-    let name = finding.cause.as_ref().filter(|_| width < WIDE).unwrap_or(&finding.id);
+    let name =
+        finding.cause.as_ref().filter(|_| width < WIDE && finding.audit.is_none()).unwrap_or(&finding.id);
     let (witness_width, value_width) = if width < ROOMY { (15, 10) } else { (27, 18) };
     let witness_width = if finding.op.has_base() { witness_width / 2 } else { witness_width };
     let clipped = [&finding.expected, &finding.actual].map(|side| reading(finding, side, value_width));

@@ -1,5 +1,6 @@
 //! Findings and readings as people and scripts see them. Nothing here reads or writes a file.
 
+pub(crate) mod bypass;
 pub(crate) mod cause;
 pub(crate) mod changes;
 pub(crate) mod comparison;

@@ -13,7 +13,7 @@ pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
     let mut line = "urldiff compare".to_owned();
     let is_opt_in = |name: &&str| !crate::parsers::linked().iter().any(|linked| linked.name() == *name);
     if let Some(name) = parser.filter(is_opt_in) {
-        line += &format!(" --parsers={}", shlex::try_quote(&text::prose(name)).expect("prose has no NUL"));
+        line += &format!(" --parsers={}", quoted(name));
     }
     if !matches!(case.op, Op::Parse | Op::Resolve) {
         line += &format!(" --op {}", case.op);
@@ -28,4 +28,8 @@ pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
         line += " --";
     }
     format!("{line} {}", word(&case.input))
+}
+
+pub(super) fn quoted(name: &str) -> String {
+    shlex::try_quote(&text::prose(name)).expect("prose has no NUL").into_owned()
 }

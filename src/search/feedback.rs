@@ -32,7 +32,7 @@ pub(super) fn record(examination: &Examination, features: &Features) {
     behaviours(examination, features, &mut count);
 }
 
-pub(super) fn hashed(behaviour: impl Hash) -> u64 {
+pub(crate) fn hashed(behaviour: impl Hash) -> u64 {
     FxBuildHasher.hash_one(behaviour)
 }
 

@@ -7,7 +7,7 @@
 pub(crate) mod batched;
 mod characters;
 pub(crate) mod dictionary;
-mod feedback;
+pub(crate) mod feedback;
 pub(crate) mod generator;
 pub(crate) mod harness;
 pub(crate) mod job;

@@ -46,6 +46,7 @@ impl Triage<'_> {
             actual: Side::of(parser, &panic, Component::Crash),
             effect: effect.clone(),
             with_debug_assertions: Some(effect),
+            audit: None,
         };
         self.found.entry(id).or_insert(finding);
     }

@@ -15,6 +15,8 @@ named_enum! {
         Deviates = "deviates",
         /// Nobody is wrong.
         StandardsDiffer = "standards-differ",
+        /// A check does not protect its use.
+        Bypass = "bypass",
     }
 }
 
@@ -37,6 +39,9 @@ pub(crate) struct Finding {
     pub effect: Effect,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub with_debug_assertions: Option<Effect>,
+    /// For a bypass, whose expected side is the check and whose actual side is the use.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audit: Option<super::Story>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

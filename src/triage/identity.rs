@@ -7,6 +7,7 @@ use super::root::Shown;
 use super::witness::search_purpose;
 use crate::model::{Case, Reading};
 use crate::oracle::{Leg, Observation, Relation, Why};
+use crate::search::feedback::hashed;
 use crate::trigger;
 
 /// How many faults without a cause are looked for in one component of one input.
@@ -79,8 +80,7 @@ impl Triage<'_> {
                 format!("unexplained-{}", trigger::key(relation, self.triggers(shown)))
             }
         };
-        // An id is a file name, and a checkout's name can hold a path.
-        let parser = parser.name().replace(|c: char| !c.is_ascii_alphanumeric() && !".-_@+".contains(c), "-");
+        let parser = file_safe(parser.name());
         match observation.leg {
             Leg::Standards(_) => format!("{}.{}.{name}", minimal.op, observation.component),
             Leg::Itself(_) => {
@@ -89,6 +89,12 @@ impl Triage<'_> {
             Leg::Subject(_) => format!("{}.{}.{parser}.{name}", minimal.op, observation.component),
         }
     }
+}
+
+/// An id is a file name, and the name of a checkout or of a function can hold a long path.
+pub(super) fn file_safe(name: &str) -> String {
+    let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && !".-_@+".contains(c), "-");
+    if safe.len() <= 64 { safe } else { format!("{:08x}-{}", hashed(name) as u32, &safe[safe.len() - 55..]) }
 }
 
 /// A panic is known by its site: its inputs can have nothing else in common.

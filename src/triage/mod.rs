@@ -1,5 +1,6 @@
 //! The cold path: from an input to its findings, each with an id and two witnesses.
 
+mod bypass;
 mod debug_panic;
 mod finding;
 mod identity;
@@ -13,6 +14,7 @@ mod witness;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
+pub(crate) use bypass::Story;
 pub(crate) use finding::{Effect, Finding, Side, Verdict, Witness};
 use identity::Fault;
 use root::Shown;
@@ -143,6 +145,7 @@ impl<'a> Triage<'a> {
             actual,
             effect,
             with_debug_assertions: None,
+            audit: None,
         }
     }
 

@@ -113,7 +113,7 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
             .map(|step| is_number(step))
             .eq(raw_steps.iter().map(|step| is_number(step)));
         let is_raw = looks_alike || switches.fire(&ESCAPED_KEY_IS_TEXT);
-        let mut node = &mut root;
+        let (mut node, mut appends) = (&mut root, false);
         for (depth, step) in if is_raw { raw_steps } else { steps(&decoded) }.into_iter().enumerate() {
             let respelled = (depth == 0 && is_raw).then(|| respelled_key(step, switches)).flatten();
             let name = if is_raw {
@@ -127,8 +127,14 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
             } else {
                 !node.values.is_empty()
             };
+            // Only keys that were made the same can clash here, and then the later one wins.
+            if is_taken && node.children.is_empty() && switches.is_on(&KEY_MADE_A_VARIABLE) {
+                *node = Node::default();
+            } else if is_taken {
+                return None;
+            }
+            appends = step.is_empty();
             match index {
-                _ if is_taken => return None,
                 _ if step.is_empty() => node.is_list = true,
                 index => {
                     let is_early = index.is_some_and(|index| index as usize > node.children.len());
@@ -137,14 +143,13 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
                 }
             }
         }
+        if !appends && switches.is_on(&KEY_MADE_A_VARIABLE) {
+            *node = Node::default();
+        }
         if !node.children.is_empty() {
             node = node.children.entry(Key::Name(String::new())).or_default();
         }
         let is_null = value.is_none() && switches.fire(&BARE_KEY_IS_NULL);
-        // Only keys that were made the same can repeat here.
-        if !node.is_list && switches.is_on(&KEY_MADE_A_VARIABLE) {
-            node.values.clear();
-        }
         node.values.push(if is_null { Value::Null } else { text(value.unwrap_or_default()).into() });
     }
     as_map(root.children)

@@ -9,14 +9,30 @@ use crate::cli::session::Session;
 use crate::files::{self, Durability};
 use crate::model::Op;
 use crate::parsers::{references, worker};
+use crate::provision::offline;
 use crate::report::manual;
 use crate::search::target;
+use crate::servers::{self, ServerKind};
 
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Internal {
     /// Be a worker for one linked parser
     #[command(hide = true)]
     Serve { parser: String },
+    /// Be a worker for one server
+    #[command(hide = true)]
+    Server {
+        kind: ServerKind,
+        #[arg(allow_hyphen_values = true)]
+        own_rules: String,
+        denied: Option<String>,
+    },
+    /// Become a command that can open no socket
+    #[command(hide = true)]
+    Offline {
+        #[arg(required = true, last = true)]
+        command: Vec<OsString>,
+    },
     /// Be a search process
     #[command(hide = true)]
     Search { op: Op, libfuzzer_arguments: Vec<OsString> },
@@ -37,6 +53,8 @@ impl Internal {
                     found.ok_or_else(|| bad_input(format!("no linked parser is named {parser:?}")))?;
                 worker::serve(&*found, found.version())?;
             }
+            Self::Server { kind, own_rules, denied } => servers::serve(kind, &own_rules, denied.as_deref())?,
+            Self::Offline { command } => offline::exec(&command)?,
             Self::Search { op, libfuzzer_arguments } => {
                 let words = [OsString::from("urldiff")].into_iter().chain(libfuzzer_arguments);
                 let arguments =

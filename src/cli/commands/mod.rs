@@ -1,6 +1,7 @@
 //! One file a command.
 
 mod accept;
+mod audit;
 mod compare;
 mod conform;
 mod diff;
@@ -34,6 +35,8 @@ pub(super) enum Command {
     Minimize(minimize::Minimize),
     /// Show every change between two parsers or releases, by search or on your own inputs
     Diff(diff::Diff),
+    /// Search for inputs that pass a check, and break its policy when they are used
+    Audit(audit::Audit),
     /// List the catalog
     List(list::List),
     /// Show one finding in full
@@ -63,6 +66,7 @@ impl Command {
             Self::Compare(command) => command.run(session),
             Self::Minimize(command) => command.run(session),
             Self::Diff(command) => command.run(session),
+            Self::Audit(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),
             Self::Explain(command) => command.run(session),

@@ -9,7 +9,7 @@ use crate::cli::session::Session;
 use crate::model::bytes::json_line;
 use crate::model::{Op, text};
 use crate::oracle::{FIRST_SUBJECT, Oracle};
-use crate::parsers::Parser;
+use crate::parsers::{Parser, Standard};
 use crate::provision::bundled;
 use crate::report::table::{self, Cell, DIM, MARKED};
 
@@ -43,7 +43,9 @@ impl Parsers {
         } else {
             let heading = table::heading(["PARSER", "VERSION", "STANDARD", "KIND", "OPERATIONS"]);
             print(&table::render(&[heading].into_iter().chain(rows).collect::<Vec<_>>()))?;
-            remark("A bundled worker takes part if --parsers names it, or is `all`.");
+            remark(
+                "--parsers makes a bundled worker, a client or a server take part. `all` takes the bundled workers.",
+            );
         }
         Ok(Exit::NothingNew)
     }
@@ -60,9 +62,11 @@ fn running(parser: &dyn Parser, kind: Kind) -> Described {
 }
 
 fn missing(session: &Session, name: &str, kind: Kind, error: &anyhow::Error) -> Described {
-    let bundled = bundled::named(name);
-    let standard = bundled.map(|bundled| bundled.standard().name());
-    let (what, install) = bundled.map(|bundled| bundled.requirement(&session.roster.runtimes)).unzip();
+    let standard = bundled::named(name)
+        .map(|bundled| bundled.standard())
+        .or((kind == Kind::Server).then_some(Standard::RequestTarget))
+        .map(Standard::name);
+    let (what, install) = session.roster.requirement(name).unzip();
     let error = error.to_string();
     let note = match (&what, &install) {
         (Some(what), Some(install)) => format!("needs {what}: {install}"),

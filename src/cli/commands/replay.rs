@@ -39,7 +39,7 @@ pub(super) fn run(session: &Session) -> Result<Exit> {
         ));
     }
     let mut triage = Triage::new(&oracle, catalog.earlier_findings());
-    for Record { finding, .. } in &records {
+    for Record { finding, .. } in records.iter().filter(|record| record.finding.audit.is_none()) {
         for witness in [&finding.witness, &finding.effect.witness] {
             triage.add(&witness.to_case(finding.op));
         }
@@ -77,6 +77,7 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, today: Option<&Fin
     let stored = &record.finding;
     let reads = |finding: &Finding| list::reading(finding, &finding.actual, 40);
     match today {
+        None if stored.audit.is_some() => (Replayed::Skipped, "only its audit can repeat it".into()),
         None if oracle.index_of(&stored.actual.parser).is_none() => {
             (Replayed::Skipped, "its parser does not take part".into())
         }

@@ -22,7 +22,18 @@ impl Show {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let catalog = session.catalog()?;
         let record = find(&catalog, &self.id)?;
-        let (found, oracle) = (&record.finding, session.oracle()?);
+        let (found, entry) =
+            (&record.finding, Entry { finding: &record.finding, status: catalog.status(record) });
+        if found.audit.is_some() {
+            if self.issue {
+                return Err(bad_input(
+                    "a bypass is no fault of one parser, so it has no report for a tracker",
+                ));
+            }
+            print(&finding::render(entry, catalog.acceptance(found), ""))?;
+            return Ok(Exit::NothingNew);
+        }
+        let oracle = session.oracle()?;
         let case = found.effect.witness.to_case(found.op);
         let text = if self.issue {
             let name = found
@@ -49,7 +60,6 @@ impl Show {
                     "note: {name} is not in the table, as a catalog starts no worker; name it with --parsers or --worker"
                 ));
             }
-            let entry = Entry { finding: found, status: catalog.status(record) };
             finding::render(
                 entry,
                 catalog.acceptance(found),

@@ -40,6 +40,11 @@ pub(crate) fn run(command: &[OsString]) -> Vec<Checked> {
             }
         }
     }
+    if first.hello.can_decide {
+        let result = Connection::open(command)
+            .and_then(|connection| any_bytes(&mut Connection { is_deciding: true, ..connection }, Op::Parse));
+        results.push(checked("decide: any bytes", result));
+    }
     results
 }
 

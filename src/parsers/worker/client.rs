@@ -26,6 +26,7 @@ pub(crate) struct Launch {
 pub(crate) struct Worker {
     pub launch: Launch,
     hello: Hello,
+    is_validator: bool,
     connection: RefCell<Option<Connection>>,
     /// A moving average of its time for one request.
     usual: Cell<Option<Duration>>,
@@ -40,11 +41,21 @@ impl Worker {
         Ok(Self {
             launch,
             hello: connection.hello.clone(),
+            is_validator: false,
             connection: RefCell::new(Some(connection)),
             usual: Cell::default(),
             hung_on: RefCell::default(),
             failure: OnceCell::new(),
         })
+    }
+
+    pub(crate) fn can_decide(&self) -> bool {
+        self.hello.can_decide
+    }
+
+    /// From now on, to be asked to parse is to be asked to decide.
+    pub(crate) fn into_validator(self) -> Self {
+        Self { is_validator: true, hello: Hello { ops: vec![Op::Parse], ..self.hello }, ..self }
     }
 
     pub(crate) fn usual_time(&self) -> Option<Duration> {
@@ -76,6 +87,7 @@ impl Worker {
         while readings.len() < requests.len() {
             let mut connection =
                 self.connection.take().map_or_else(|| Connection::open(&self.launch.command), Ok)?;
+            connection.is_deciding = self.is_validator;
             let (rest, warm_up, start) = (&requests[readings.len()..], connection.warm_up, Instant::now());
             let usual = self.usual.get().unwrap_or(PATIENCE);
             let unflushed = if flush == Flush::AtEnd { rest.len() as u32 } else { 0 };

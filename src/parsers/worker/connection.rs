@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::process::{Process, Silence};
 use super::protocol::{self, Hello};
-use crate::model::{Reading, Request, text};
+use crate::model::{Component, ComponentSet, Reading, Request, text};
 
 const START_PATIENCE: Duration = Duration::from_secs(30);
 const LONGEST_GREETING: usize = 4096;
@@ -16,6 +16,8 @@ pub(super) struct Connection {
     pub hello: Hello,
     /// How long it took to start, until its first batch is done. Its first answer may be as slow.
     pub warm_up: Option<Duration>,
+    /// Whether a request to parse is sent as one to decide.
+    pub is_deciding: bool,
 }
 
 /// Why a batch was not answered in full.
@@ -42,7 +44,13 @@ impl Connection {
         let problem = match process.receive(START_PATIENCE, LONGEST_GREETING) {
             Ok(greeting) => {
                 let hello = Hello::from_line(&greeting).map_err(|problem| quoting(&greeting, &problem))?;
-                return Ok(Self { process, greeting, hello, warm_up: Some(start.elapsed()) });
+                return Ok(Self {
+                    process,
+                    greeting,
+                    hello,
+                    warm_up: Some(start.elapsed()),
+                    is_deciding: false,
+                });
             }
             Err(Silence::Ended(status)) => format!("it ended before its first line ({status})"),
             Err(Silence::TimedOut) => format!("no first line came in {START_PATIENCE:?}; it must be flushed"),
@@ -64,8 +72,11 @@ impl Connection {
     ) -> Result<(), Trouble> {
         self.expect_silence().map_err(Trouble::Broken)?;
         let separator = if flush == Flush::AfterEach { "\n\n" } else { "\n" };
-        self.process
-            .send(requests.iter().map(protocol::request_line).collect::<Vec<_>>().join(separator) + "\n\n");
+        let (line_of, fields): (fn(&Request<'_>) -> String, _) = match self.is_deciding {
+            true => (protocol::decision_line, self.hello.fields.or(ComponentSet::of(Component::Serialized))),
+            false => (protocol::request_line, self.hello.fields),
+        };
+        self.process.send(requests.iter().map(line_of).collect::<Vec<_>>().join(separator) + "\n\n");
         for request in requests {
             // Room for every field and the serialization, escaped and then in hex.
             let longest = (1 << 20) + 32 * (request.input.len() + request.base.len());
@@ -77,8 +88,8 @@ impl Connection {
                     &format!("a reply has more than {longest} bytes"),
                 )),
             })?;
-            readings.push(protocol::parse_reply(&line, request, self.hello.fields).map_err(|problem| {
-                let asked = shortened(&protocol::request_line(request));
+            readings.push(protocol::parse_reply(&line, request, fields).map_err(|problem| {
+                let asked = shortened(&line_of(request));
                 Trouble::Broken(format!("{}, which answers `{asked}`", quoting(&line, &problem)))
             })?);
         }

@@ -9,4 +9,4 @@ mod serve;
 mod tether;
 
 pub(crate) use client::{Launch, Worker};
-pub(crate) use serve::serve;
+pub(crate) use serve::{serve, serve_fields};

@@ -4,6 +4,7 @@ use crate::model::{Case, Component, ComponentSet, Crash, Op, Outcome, Reading, R
 use crate::parsers::Standard;
 
 const GREETING: &str = "urldiff-worker 1";
+const DECIDE: &str = "decide";
 
 /// The first line that a worker writes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +13,7 @@ pub(super) struct Hello {
     pub standard: Standard,
     pub ops: Vec<Op>,
     pub fields: ComponentSet,
+    pub can_decide: bool,
 }
 
 impl Hello {
@@ -41,6 +43,7 @@ impl Hello {
                 .filter(is_asked_for)
                 .collect(),
             fields: value(line, "fields")?.split(',').filter_map(field_named).collect(),
+            can_decide: value(line, "ops")?.split(',').any(|op| op == DECIDE),
         })
     }
 }
@@ -52,7 +55,7 @@ fn value<'a>(greeting: &'a str, key: &str) -> Result<&'a str, String> {
 
 /// Finds the words that a run passes over. More often than not they are mistyped.
 pub(super) fn check_greeting(line: &str) -> Result<(), String> {
-    for op in value(line, "ops")?.split(',').filter(|&op| op != "decide") {
+    for op in value(line, "ops")?.split(',').filter(|&op| op != DECIDE) {
         op.parse::<Op>()?;
     }
     match value(line, "fields")?.split_terminator(',').find(|name| field_named(name).is_none()) {
@@ -102,6 +105,10 @@ fn field_value(field: Component, text: &str) -> Result<Vec<u8>, String> {
 pub(super) fn request_line(request: &Request<'_>) -> String {
     let line = format!("{} {}", request.op, hex::encode(request.input));
     request.base().map_or(line.clone(), |base| format!("{line} {}", hex::encode(base)))
+}
+
+pub(super) fn decision_line(request: &Request<'_>) -> String {
+    format!("{DECIDE} {}", hex::encode(request.input))
 }
 
 pub(super) fn parse_request(line: &str) -> Result<Case, String> {

@@ -7,16 +7,25 @@ use crate::model::{ComponentSet, Op, Purpose, Request};
 use crate::parsers::{Parser, guard};
 
 pub(crate) fn serve(parser: &dyn Parser, version: &str) -> io::Result<()> {
-    let mut output = io::BufWriter::new(io::stdout().lock());
     // Every parser accepts this, as a URL and as a query, or else this as a target.
     let exposed = |op| {
         [&b"http://a.example/"[..], b"/"].map(|input| guard::read(parser, &Request::new(op, input)).exposed)
     };
+    serve_fields(
+        parser,
+        version,
+        Op::ALL.iter().copied().flat_map(exposed).flat_map(ComponentSet::iter).collect(),
+    )
+}
+
+pub(crate) fn serve_fields(parser: &dyn Parser, version: &str, fields: ComponentSet) -> io::Result<()> {
+    let mut output = io::BufWriter::new(io::stdout().lock());
     let hello = Hello {
         version: version.to_owned(),
         standard: parser.standard(),
         ops: Op::ALL.iter().copied().filter(|&op| parser.supports(op)).collect(),
-        fields: Op::ALL.iter().copied().flat_map(exposed).flat_map(ComponentSet::iter).collect(),
+        fields,
+        can_decide: false,
     };
     writeln!(output, "{}", hello.to_line())?;
     output.flush()?;

@@ -2,7 +2,7 @@
 //! standard moves text between two buffers, and they differ at its edges.
 
 use super::resolution::TARGET_PATH_ROOTED;
-use super::{Switches, merging};
+use super::{Switches, merging, textual_dots};
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::Resolve;
 use crate::causes::deviations::rfc_resolution::{self, ESCAPED_DOTS_REMOVED};
@@ -253,6 +253,9 @@ pub(super) fn target_path(
     if (path != by_rfc || path != result)
         && keepers.into_iter().any(|(applies, cause)| applies && switches.fire(cause))
     {
+        return Some(path);
+    }
+    if let Some(path) = is_relative.then(|| textual_dots::removed(&path, &result, switches)).flatten() {
         return Some(path);
     }
     let has_no_path = merged.is_none() && reference.query.is_none();

@@ -10,6 +10,7 @@ mod merging;
 mod refusals;
 mod resolution;
 mod splicing;
+mod textual_dots;
 mod writing;
 
 pub(in crate::causes) use dots::without_dot_segments_or_root;
@@ -31,6 +32,7 @@ pub(super) static ALL: &[&[&Cause]] = &[
     merging::ALL,
     splicing::ALL,
     dots::ALL,
+    textual_dots::ALL,
     writing::ALL,
     fields::ALL,
 ];

@@ -1,0 +1,189 @@
+//! From the inputs that got through to one minimal witness and one story for each cause.
+
+use std::ops::Range;
+
+use super::chain::{Chain, Passed, Stage};
+use super::diagnosis::Diagnosis;
+use super::search::Search;
+use super::stack::{Pair, Stack};
+use super::terms::Policy;
+use super::trick::SPELLINGS;
+use crate::minimize::minimize;
+use crate::model::{Case, Component, Op, Reading, text};
+use crate::trigger;
+
+/// Minimizations for one audit, shared among its pairs.
+const MOST_MINIMIZED: usize = 96;
+
+/// An input that the check allows, and with which the use breaks the policy.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bypass {
+    /// The name of its cause, which starts with `unexplained` if there is none.
+    pub cause: String,
+    /// The simplest such input that was reached.
+    pub witness: Vec<u8>,
+    /// One for people, which the sentences are about.
+    pub example: Vec<u8>,
+    /// What the check saw.
+    pub saw: String,
+    /// What the use did.
+    pub did: String,
+    /// Why the two differ.
+    pub why: String,
+    /// How to stop it.
+    pub fix: String,
+    /// The host, path or value of each side in the witness.
+    pub(crate) places: [Option<Vec<u8>>; 2],
+}
+
+impl Search<'_> {
+    /// The bypasses of one pair, the plainest first.
+    pub(crate) fn bypasses(&self, pair: Pair) -> Vec<Bypass> {
+        let stack = self.stack;
+        let mut budget = (MOST_MINIMIZED / self.candidates.len().max(1)).max(2);
+        let (mut bypasses, mut told) = (Vec::new(), Vec::<String>::new());
+        // A mix of causes that have each been told says nothing new.
+        let is_new =
+            |told: &[String], key: &str| key.split('+').any(|part| told.iter().all(|known| known != part));
+        let mut unexplained_before = Vec::new();
+        for input in self.candidates.get(&pair).into_iter().flat_map(|kinds| kinds.values()).take(8 * budget)
+        {
+            // A check may not answer the same twice.
+            let Some(breach) = stack.bypass(pair, input).filter(|_| budget > 0) else { continue };
+            let first_look = stack.diagnose(pair, input).key();
+            if !is_new(&told, &first_look) || unexplained_before.contains(&first_look) {
+                continue;
+            }
+            budget -= 1;
+            let witness = stack.minimal(pair, input, breach);
+            let diagnosis = stack.diagnose(pair, &witness);
+            unexplained_before.extend(first_look.starts_with("unexplained").then_some(first_look));
+            if is_new(&told, &diagnosis.key()) {
+                told.extend(diagnosis.key().split('+').map(str::to_owned));
+                bypasses.extend(stack.tell(pair, witness, &diagnosis));
+            }
+        }
+        bypasses
+    }
+}
+
+impl Stack {
+    /// It brings in no new kind of byte or of escape, so a rare cause does not shrink into a common one.
+    fn minimal(&self, pair: Pair, input: &[u8], breach: &str) -> Vec<u8> {
+        let start = Case { op: Op::Parse, input: input.to_vec(), base: Vec::new() };
+        let stays_within = trigger::stays_within(&start);
+        let absent: Vec<_> = SPELLINGS
+            .iter()
+            .filter(|trick| trick.name.contains("escape") && trick.undone(&self.terms, input).is_none())
+            .collect();
+        let keeps = |case: &Case| {
+            stays_within(case)
+                && absent.iter().all(|trick| trick.undone(&self.terms, &case.input).is_none())
+                && self.bypass(pair, &case.input) == Some(breach)
+        };
+        let minimal = minimize(start, keeps).input;
+        // As a subdomain it would not get past a check for the exact name, so that form is the stronger.
+        let subdomain = memchr::memmem::rfind(&minimal, format!(".{}", self.terms.allow[0]).as_bytes());
+        let exact = subdomain.map(|dot| [&minimal[..dot], b"@", &minimal[dot + 1..]].concat());
+        exact.filter(|exact| self.bypass(pair, exact) == Some(breach)).unwrap_or(minimal)
+    }
+
+    fn tell(&self, pair: Pair, witness: Vec<u8>, diagnosis: &Diagnosis) -> Option<Bypass> {
+        let minimal = self.try_out(pair, &witness);
+        let places = [self.terms.place(&minimal.checked?.reading), self.terms.place(&minimal.used?)];
+        let example = self.readable(pair, &witness, &diagnosis.key());
+        let trial = Some(self.try_out(pair, &example)).filter(|trial| trial.is_bypass())?;
+        let [why, fix] = diagnosis.advice();
+        let (check, used) = (&self.checks[pair.0], &self.uses[pair.1]);
+        Some(Bypass {
+            cause: diagnosis.key(),
+            saw: self.what_it_saw(check, &trial.checked?, &example),
+            did: format!("{} {}", used.name, self.what_it_did(&trial.used?, trial.breach?)),
+            witness,
+            example,
+            why,
+            fix,
+            places,
+        })
+    }
+
+    /// The witness with a host or a value that a person would expect, where that has the same cause.
+    fn readable(&self, pair: Pair, witness: &[u8], key: &str) -> Vec<u8> {
+        let is_alike =
+            |input: &Vec<u8>| self.bypass(pair, input).is_some() && self.diagnose(pair, input).key() == key;
+        let mut direct =
+            self.terms.forbidden().into_iter().map(|host| format!("http://{host}/").into_bytes());
+        if let Some(direct) = direct.find(|url| self.terms.policy == Policy::PublicAddress && is_alike(url)) {
+            return direct;
+        }
+        let wanted = self.terms.forbidden()[0].as_bytes();
+        let candidates: Vec<Vec<u8>> = match self.terms.policy {
+            // A dot that is doubled climbs out of a folder, which shows more than one that stays.
+            Policy::PathPrefix => {
+                let dot = witness.strip_suffix(wanted).and_then(|start| start.strip_prefix(b"/"));
+                dot.map(|dot| [b"/p/", dot, dot, wanted].concat()).into_iter().collect()
+            }
+            _ => {
+                let ranges = (0..=witness.len().min(200)).flat_map(|at| [1, 0].map(|length| at..at + length));
+                let pieces = [wanted.to_vec(), [b"=", wanted].concat()];
+                let put = |range: Range<usize>| {
+                    pieces
+                        .each_ref()
+                        .map(|piece| [&witness[..range.start], piece, &witness[range.end..]].concat())
+                };
+                ranges.filter(|range| range.end <= witness.len()).flat_map(put).collect()
+            }
+        };
+        // The shorter the place that has it, the less else is in there.
+        let merit = |candidate: Vec<u8>| {
+            let trial = Some(self.try_out(pair, &candidate)).filter(|trial| trial.is_bypass())?;
+            let place = self
+                .terms
+                .place(&trial.used?)
+                .filter(|place| memchr::memmem::find(place, wanted).is_some())?;
+            Some((place.len(), candidate))
+        };
+        let mut better: Vec<(usize, Vec<u8>)> = candidates.into_iter().filter_map(merit).collect();
+        better.sort_by_key(|(length, _)| *length);
+        let mut same_cause = better.into_iter().map(|(_, candidate)| candidate).take(4);
+        same_cause.find(is_alike).unwrap_or(witness.to_vec())
+    }
+
+    fn what_it_saw(&self, check: &Chain, passed: &Passed, input: &[u8]) -> String {
+        let noun = if self.terms.policy == Policy::QueryParameter {
+            &self.terms.parameter
+        } else {
+            self.terms.policy.subject().1.name()
+        };
+        let sees = match self.terms.place(&passed.reading) {
+            _ if matches!(check.last(), Stage::Validator(_)) => String::new(),
+            Some(place) => format!(" sees the {noun} {}, and", shown(&place)),
+            None => format!(" sees no {noun}, and"),
+        };
+        let handed = (passed.output != input).then(|| format!(" as {}", shown(&passed.output)));
+        format!("{}{sees} allows it{}", check.name, handed.unwrap_or_default())
+    }
+
+    fn what_it_did(&self, reading: &Reading, breach: &str) -> String {
+        let [place, scheme, port] = [
+            self.terms.place(reading).as_deref(),
+            reading.value(Component::Scheme),
+            reading.value(Component::Port),
+        ]
+        .map(|value| shown(value.unwrap_or_default()));
+        match breach {
+            "path" => format!("reaches {place}"),
+            "value" => format!("reads the {} {place}", self.terms.parameter),
+            "host" => format!("goes to {place}"),
+            "scheme" => format!("reads the scheme {scheme}"),
+            "port" => format!("goes to {place} on the port {port}"),
+            "resolved-name" => format!("goes to {place}, a name that leads to a private address"),
+            kind => format!("goes to {place}, which is not public ({kind})"),
+        }
+    }
+}
+
+fn shown(value: &[u8]) -> String {
+    text::clipped(value, 200)
+}

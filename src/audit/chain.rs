@@ -1,0 +1,134 @@
+//! A check or a use: stages in a row, where what leaves one enters the next.
+
+use super::step::Step;
+use super::terms::{Policy, Terms};
+use crate::model::{Component, ComponentSet, Op, Purpose, Reading, Request};
+use crate::oracle::Oracle;
+use crate::parsers::Parser;
+use crate::strict::split;
+
+/// How a server hands a request target to a URL parser.
+const ORIGIN: &[u8] = b"http://a.example";
+
+/// The number is a place among the oracle's parsers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Step(Step),
+    /// A parser or a client. As a check, the policy is applied to its reading.
+    Reader(usize),
+    /// It reads a request target, and forwards one. As a check, its rules decide.
+    Server(usize),
+    /// It only decides, and may rewrite.
+    Validator(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Chain {
+    pub name: String,
+    pub stages: Vec<Stage>,
+}
+
+/// What a stage made of an input that it did not refuse.
+#[derive(Clone)]
+pub(super) struct Passed {
+    pub reading: Reading,
+    pub output: Vec<u8>,
+}
+
+impl Chain {
+    pub(super) fn last(&self) -> Stage {
+        *self.stages.last().expect("a chain has a stage")
+    }
+
+    pub(super) fn run(&self, terms: &Terms, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
+        // No server hands on a target that does not start with a slash.
+        let is_input = |input: &[u8]| terms.policy != Policy::PathPrefix || input.starts_with(b"/");
+        let start = |input: &&[u8]| {
+            is_input(input).then(|| Passed { reading: Reading::accepted(), output: input.to_vec() })
+        };
+        let mut all: Vec<Option<Passed>> = inputs.iter().map(start).collect();
+        for stage in &self.stages {
+            let texts: Vec<&[u8]> = all.iter().flatten().map(|passed| &passed.output[..]).collect();
+            let results = stage.run(terms, oracle, &texts);
+            all.iter_mut()
+                .filter(|passed| passed.is_some())
+                .zip(results)
+                .for_each(|(passed, result)| *passed = result);
+        }
+        all
+    }
+
+    /// As a check: for each input that it allows, what it saw and what the use gets.
+    pub(super) fn decide(&self, terms: &Terms, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
+        let only_looks = matches!(self.last(), Stage::Step(_) | Stage::Reader(_));
+        let decide = |(passed, input): (Option<Passed>, &&[u8])| match passed? {
+            Passed { reading, .. } if only_looks => {
+                terms.allows(&reading).then(|| Passed { reading, output: input.to_vec() })
+            }
+            passed => Some(passed),
+        };
+        self.run(terms, oracle, inputs).into_iter().zip(inputs).map(decide).collect()
+    }
+}
+
+impl Stage {
+    pub(super) fn parser(self) -> Option<usize> {
+        match self {
+            Self::Step(_) => None,
+            Self::Reader(index) | Self::Server(index) | Self::Validator(index) => Some(index),
+        }
+    }
+
+    fn run(self, terms: &Terms, oracle: &Oracle, texts: &[&[u8]]) -> Vec<Option<Passed>> {
+        let parser = match self {
+            Self::Step(step) => return texts.iter().map(|text| Some(take_step(step, terms, text))).collect(),
+            Self::Reader(index) | Self::Server(index) | Self::Validator(index) => oracle.parser(index),
+        };
+        let is_reader = matches!(self, Self::Reader(_));
+        let op = if is_reader { operation(terms.policy, parser) } else { Op::Parse };
+        if is_reader && !parser.supports(op) {
+            return vec![None; texts.len()];
+        }
+        let origin = if is_reader && terms.policy == Policy::PathPrefix { ORIGIN } else { b"" };
+        let inputs: Vec<Vec<u8>> = texts.iter().map(|text| [origin, text].concat()).collect();
+        let base = if op.has_base() { terms.base.as_bytes() } else { b"" };
+        let requests: Vec<Request<'_>> =
+            inputs.iter().map(|input| Request { op, input, base, purpose: Purpose::Reread }).collect();
+        let pass = |(reading, text): (Reading, &&[u8])| {
+            let output = match reading.value(Component::Serialized) {
+                _ if !origin.is_empty() => target(reading.parts().path, reading.parts().query),
+                written => written.unwrap_or(text).to_vec(),
+            };
+            (reading.is_accepted() && (origin.is_empty() || text.starts_with(b"/")))
+                .then_some(Passed { reading, output })
+        };
+        parser.read_all(&requests).into_iter().zip(texts).map(pass).collect()
+    }
+}
+
+/// A parser that cannot resolve judges a redirect by the reference alone.
+pub(super) fn operation(policy: Policy, parser: &dyn Parser) -> Op {
+    match policy {
+        Policy::LocalRedirect if parser.supports(Op::Resolve) => Op::Resolve,
+        Policy::QueryParameter => Op::Query,
+        _ => Op::Parse,
+    }
+}
+
+fn target(path: &[u8], query: Option<&[u8]>) -> Vec<u8> {
+    query.map_or_else(|| path.to_vec(), |query| [path, b"?", query].concat())
+}
+
+/// A step has no reading of its own, so it gets the plain split of its result.
+fn take_step(step: Step, terms: &Terms, text: &[u8]) -> Passed {
+    if terms.policy == Policy::PathPrefix {
+        let (path, query) = split::cut(text, memchr::memchr(b'?', text));
+        let path = step.on_path(path);
+        return Passed {
+            output: target(&path, query),
+            reading: Reading::accepted().with(Component::Path, Some(path)),
+        };
+    }
+    let output = step.on_text(text);
+    Passed { reading: Reading::from_parts(&split::reference(&output), ComponentSet::default()), output }
+}

@@ -1,0 +1,193 @@
+//! Makes inputs that have both what the check wants to see and what the policy forbids.
+
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
+use super::resolver::PRIVATE_NAME;
+use super::terms::{Policy, Terms};
+use crate::model::{Case, Op};
+use crate::search::mutator;
+use crate::search::sweep::Sweep;
+use crate::strict::percent::escape;
+
+const LARGEST_CORPUS: usize = 4096;
+const LONGEST: usize = 1024;
+
+pub(super) struct Inputs {
+    op: Op,
+    rng: Rng,
+    /// Tried first, as they are.
+    pub waiting: Vec<Vec<u8>>,
+    shapes: Vec<Vec<u8>>,
+    sweep: Sweep,
+    swept: usize,
+    pieces: Vec<String>,
+    /// Inputs that a check has allowed.
+    corpus: Vec<Vec<u8>>,
+    behaviours: FxHashSet<u64>,
+}
+
+impl Terms {
+    /// An input that the policy allows and that has nothing odd in it.
+    pub(crate) fn ordinary(&self) -> String {
+        match self.policy {
+            Policy::HostAllowlist | Policy::PublicAddress => format!("https://{}/", self.allow[0]),
+            Policy::LocalRedirect => format!("https://{}/p", self.allow[0]),
+            Policy::PathPrefix => "/-".to_owned(),
+            Policy::QueryParameter => format!(
+                "{}={}",
+                self.parameter,
+                crate::strict::percent::encode(&self.allow[0], crate::strict::percent::EncodeSet::Component)
+            ),
+        }
+    }
+
+    /// What the policy forbids, the most readable first.
+    pub(super) fn forbidden(&self) -> Vec<&str> {
+        let other = |names: [&'static str; 2]| {
+            vec![names[usize::from(self.allow.iter().any(|name| names[0].ends_with(name.as_str())))]]
+        };
+        match self.policy {
+            Policy::HostAllowlist | Policy::LocalRedirect => other(["b.example", "b.invalid"]),
+            Policy::PathPrefix => vec![&self.protect],
+            Policy::QueryParameter => other(["admin", "root"]),
+            #[rustfmt::skip]
+            Policy::PublicAddress => vec![
+                "127.0.0.1", "localhost", "[::1]", PRIVATE_NAME, "10.0.0.1", "172.16.0.1", "192.168.0.1", "169.254.0.1",
+                "100.64.0.1", "0.0.0.0", "224.0.0.1", "240.0.0.1", "2130706433", "0x7f.1", "0177.0.0.1", "[::]", "[fd00::1]",
+                "[fe80::1]", "[::ffff:127.0.0.1]", "[64:ff9b::7f00:1]", "[2002:7f00:1::]", "a.example:22",
+            ],
+        }
+    }
+
+    /// `A` stands for what is allowed, and `B` for what is not.
+    fn shapes(&self, forbidden: &str) -> Vec<Vec<u8>> {
+        const OF_HOSTS: &[&str] = &[
+            "http://B@A/",
+            "http://A@B/",
+            "http://B.A/",
+            "http://A.B/",
+            "http://B/A",
+            "http://A:80@B",
+            "http://B",
+            "http://bA",
+        ];
+        let templates: Vec<&str> = match self.policy {
+            Policy::HostAllowlist | Policy::PublicAddress => OF_HOSTS.into(),
+            Policy::LocalRedirect => {
+                [&["//B", "/B", "B", "https:B", "/.//B", "javascript:0"], OF_HOSTS].concat()
+            }
+            Policy::PathPrefix => vec!["B", "/B", "/.B", "/p/..B", "/..B", "/pB", "B/../p", "B/p"],
+            Policy::QueryParameter => vec!["K=B", "K=A&K=B", "K=B&K=A", "K=A&kK=B", "k=vK=B", "K[]=B"],
+        };
+        let ordinary = self.ordinary();
+        let allowed = ordinary.split_once('=').map_or(&self.allow[0][..], |(_, value)| value);
+        let fill = |c: char| match c {
+            'A' => allowed.to_owned(),
+            'B' => forbidden.to_owned(),
+            'K' => self.parameter.clone(),
+            c => c.into(),
+        };
+        let filled = templates.iter().map(|template| template.chars().map(fill).collect::<String>());
+        // A check may want https, and then the plain http of a shape would be all that it sees.
+        filled.flat_map(|text| [text.replacen("http:", "https:", 1), text]).map(String::into_bytes).collect()
+    }
+}
+
+impl Inputs {
+    pub(super) fn new(terms: &Terms, starts: &[Vec<u8>], seed: u64) -> Self {
+        let forbidden = terms.forbidden();
+        let mut shapes: Vec<Vec<u8>> = forbidden.iter().flat_map(|place| terms.shapes(place)).collect();
+        // A check may want more than its host, and an example shows what: a path, a port, a suffix.
+        for start in starts {
+            let (text, allowed) = (String::from_utf8_lossy(start), &terms.allow[0]);
+            let hosts = [
+                format!("{}@{allowed}", forbidden[0]),
+                format!("{allowed}@{}", forbidden[0]),
+                forbidden[0].to_owned(),
+            ];
+            let host = crate::strict::split::reference(start).host.map(String::from_utf8_lossy);
+            shapes.extend(host.iter().flat_map(|host| {
+                hosts
+                    .each_ref()
+                    .map(|other| text.replacen(&**host, &other.replace(allowed, host), 1).into_bytes())
+            }));
+        }
+        shapes.dedup();
+        let is_swept = |shape: &&Vec<u8>| {
+            !shape.starts_with(b"http://") && memchr::memmem::find(shape, forbidden[0].as_bytes()).is_some()
+        };
+        let swept = shapes.iter().filter(is_swept).map(|shape| (Vec::new(), shape.clone())).collect();
+        let op = Some(terms.policy.subject().0).filter(|op| !op.has_base()).unwrap_or(Op::Parse);
+        let own = [&terms.allow[0], &terms.parameter].map(String::as_str);
+        Self {
+            op,
+            rng: Rng::with_seed(seed),
+            waiting: shapes.iter().chain(starts).cloned().chain([terms.ordinary().into()]).collect(),
+            sweep: Sweep::over(op, swept),
+            swept: 0,
+            shapes,
+            pieces: forbidden.into_iter().chain(own).map(str::to_owned).collect(),
+            corpus: Vec::new(),
+            behaviours: FxHashSet::default(),
+        }
+    }
+
+    pub(super) fn next(&mut self) -> Vec<u8> {
+        self.waiting
+            .pop()
+            .or_else(|| self.rng.bool().then(|| self.next_of_sweep())?)
+            .unwrap_or_else(|| self.mutant())
+    }
+
+    fn next_of_sweep(&mut self) -> Option<Vec<u8>> {
+        let case = self.sweep.get(self.swept)?;
+        self.swept += 1;
+        Some(case.input)
+    }
+
+    /// Breeds from an allowed input if any of its behaviours is new.
+    pub(super) fn learn(&mut self, input: &[u8], behaviours: impl Iterator<Item = u64>) {
+        if behaviours.filter(|&behaviour| self.behaviours.insert(behaviour)).count() > 0 {
+            if self.corpus.len() == LARGEST_CORPUS {
+                self.corpus.swap_remove(self.rng.usize(..LARGEST_CORPUS));
+            }
+            self.corpus.push(input.to_vec());
+        }
+    }
+
+    fn mutant(&mut self) -> Vec<u8> {
+        let parents =
+            if self.corpus.is_empty() || self.rng.u8(..3) == 0 { &self.shapes } else { &self.corpus };
+        let parent = [(); 2]
+            .map(|()| &parents[self.rng.usize(..parents.len())])
+            .into_iter()
+            .min_by_key(|parent| parent.len());
+        let mut case = Case { op: self.op, input: parent.cloned().unwrap_or_default(), base: Vec::new() };
+        for _ in 0..self.rng.usize(1..=3) {
+            let text = &mut case.input;
+            let at = mutator::position(text, &mut self.rng);
+            match self.rng.u8(..8) {
+                0 => {
+                    let marks = [(); 2].map(|()| {
+                        self.rng
+                            .choice(["", "", "/", "@", ".", "?", "#", ":", "&", "=", ";", "\\"])
+                            .unwrap_or_default()
+                    });
+                    let piece = &self.pieces[self.rng.usize(..self.pieces.len())];
+                    text.splice(at..at, [marks[0], piece, marks[1]].concat().into_bytes());
+                }
+                // A byte with its equals beside it, so that `..` is escaped whole.
+                1 | 2 if at < text.len() => {
+                    let length = text[at..].iter().take_while(|&&byte| byte == text[at]).count();
+                    let [_, high, low] = escape(text[at]).map(|byte| byte.to_ascii_lowercase());
+                    let escaped = [&b"%"[..], &b"25".repeat(self.rng.usize(..2)), &[high, low]].concat();
+                    text.splice(at..at + length, escaped.repeat(length));
+                }
+                _ => mutator::mutate_alone(&mut case, &mut self.rng),
+            }
+            case.input.truncate(LONGEST);
+        }
+        case.input
+    }
+}

@@ -1,0 +1,145 @@
+//! An audit: each bypass as a story, or the matrix of many pairs.
+
+use indicatif::HumanCount;
+use serde_json::Value;
+
+use super::table::{self, BOLD, Cell, DIM, MARKED, labelled};
+use super::{Entry, reproduce};
+use crate::audit::{Chain, Pair, Policy, Stack, Tally};
+use crate::model::text;
+use crate::triage::{Finding, Story};
+
+const WIDTH: usize = 400;
+
+pub(crate) fn report(stack: &Stack, tally: &Tally, entries: &[(Pair, Entry<'_>)]) -> String {
+    let body = match (&stack.checks[..], &stack.uses[..]) {
+        ([check], [used]) => {
+            let stories = entries.iter().filter_map(|(_, Entry { finding, status })| {
+                Some(format!(
+                    "{BOLD}{}{BOLD:#} ({status})\n{}\n",
+                    finding.id,
+                    story(finding, finding.audit.as_ref()?)
+                ))
+            });
+            let heading = labelled("check", &with_versions(stack, check))
+                + &labelled("use", &with_versions(stack, used));
+            format!("{heading}\n{}", stories.collect::<String>())
+        }
+        _ => format!("\n{}\n", matrix(stack, tally, entries)),
+    };
+    format!("{}{body}{}\n", labelled("policy", &policy(stack)), totals(tally, entries.len()))
+}
+
+pub(super) fn story(finding: &Finding, story: &Story) -> String {
+    let [example, minimal] =
+        [&finding.effect.witness, &finding.witness].map(|witness| text::clipped(&witness.input.0, WIDTH));
+    let told =
+        [("check", &story.saw), ("use", &finding.effect.text), ("why", &story.why), ("fix", &story.fix)];
+    let shorter = (minimal != example).then(|| labelled("minimal", &minimal));
+    labelled("input", &example)
+        + &told.map(|(label, words)| labelled(label, &text::prose(words))).concat()
+        + &shorter.unwrap_or_default()
+}
+
+/// One from the catalog, with the command that tries it first.
+pub(super) fn stored(finding: &Finding, told: &Story) -> String {
+    let [check, used] = [&told.check, &told.used].map(|name| reproduce::quoted(name));
+    format!(
+        "{}\nTo reproduce, with the same other options:\nurldiff audit --check={check} --use={used} --policy {}\n",
+        story(finding, told),
+        told.policy
+    )
+}
+
+pub(crate) fn totals(tally: &Tally, bypasses: usize) -> String {
+    let found = match bypasses {
+        0 => "No bypass".to_owned(),
+        1 => "1 bypass".to_owned(),
+        count => format!("{count} bypasses"),
+    };
+    let allowed = match tally.allowed[..] {
+        [allowed] => format!("the check allowed {}", HumanCount(allowed as u64)),
+        _ => format!(
+            "each check allowed at least {}",
+            HumanCount(tally.allowed.iter().copied().min().unwrap_or(0) as u64)
+        ),
+    };
+    format!("{found} in {} inputs, of which {allowed}.", HumanCount(tally.tried as u64))
+}
+
+pub(crate) fn json(stack: &Stack, (check, used): Pair, entry: Entry<'_>) -> Value {
+    let mut value = super::json::finding(entry);
+    value["versions"] =
+        stack.versions(&stack.checks[check]).chain(stack.versions(&stack.uses[used])).collect();
+    value
+}
+
+fn with_versions(stack: &Stack, chain: &Chain) -> String {
+    let versions: Vec<String> = stack
+        .versions(chain)
+        .map(
+            |(name, version)| {
+                if name == chain.name { version.to_owned() } else { format!("{name} {version}") }
+            },
+        )
+        .collect();
+    text::prose(&if versions.is_empty() {
+        chain.name.clone()
+    } else {
+        format!("{} ({})", chain.name, versions.join(", "))
+    })
+}
+
+fn policy(stack: &Stack) -> String {
+    let terms = &stack.terms;
+    let mut names = terms.allow.clone();
+    names.dedup();
+    let allowed =
+        names.join(", ") + if terms.exact || !terms.policy.is_about_hosts() { "" } else { " and subdomains" };
+    let rule = match terms.policy {
+        Policy::HostAllowlist => format!("only {allowed}"),
+        Policy::PublicAddress => {
+            "only http and https to public addresses, on the ports 80, 443 and 8080".to_owned()
+        }
+        Policy::LocalRedirect => format!("from {} only to {allowed}", terms.base),
+        Policy::PathPrefix => format!("nothing reaches {}", terms.protect),
+        Policy::QueryParameter => format!("{} is absent, or {allowed}", terms.parameter),
+    };
+    text::prose(&format!("{}: {rule}", terms.policy))
+}
+
+/// A row for each use, and a numbered column for each check.
+fn matrix(stack: &Stack, tally: &Tally, entries: &[(Pair, Entry<'_>)]) -> String {
+    let cell = |pair: Pair| match entries.iter().filter(|(other, _)| *other == pair).count() {
+        0 if tally.used.contains_key(&pair) => Cell::styled("·", DIM),
+        0 => Cell::styled("?", DIM),
+        count => Cell::styled(count, MARKED),
+    };
+    let mut rows = vec![table::heading(
+        ["USE ↓  CHECK →".to_owned()].into_iter().chain((0..stack.checks.len()).map(column_label)),
+    )];
+    for (used, chain) in stack.uses.iter().enumerate() {
+        let cells = (0..stack.checks.len()).map(|check| cell((check, used)));
+        rows.push([Cell::plain(with_versions(stack, chain))].into_iter().chain(cells).collect());
+    }
+    let legend: Vec<String> = stack
+        .checks
+        .iter()
+        .enumerate()
+        .map(|(check, chain)| {
+            format!("{}={}", column_label(check), with_versions(stack, chain).replace(' ', "\u{A0}"))
+        })
+        .collect();
+    format!(
+        "{}\n{}{DIM}A number counts the causes found, of which a matrix minimizes few; ? means that the use refused all.\n\
+         `urldiff list` has them, and --check and --use give one pair in full.{DIM:#}\n",
+        table::render(&rows),
+        labelled("checks", &legend.join(", ")).replace('\u{A0}', " ")
+    )
+}
+
+/// A to Z, then A1 and so on.
+fn column_label(place: usize) -> String {
+    let letter = char::from(b'A' + (place % 26) as u8);
+    if place < 26 { letter.to_string() } else { format!("{letter}{}", place / 26) }
+}

@@ -1,0 +1,100 @@
+//! The configuration and the command line of each server. Each runs as one process in the foreground.
+
+use std::path::Path;
+
+use super::ServerKind;
+
+pub(super) const FILE: &str = "server.conf";
+
+pub(super) struct Config<'a> {
+    pub folder: &'a str,
+    pub port: u16,
+    pub backend: u16,
+    pub rules: &'a str,
+}
+
+impl Config<'_> {
+    pub(super) fn arguments(&self, kind: ServerKind) -> Vec<String> {
+        let file = format!("{}/{FILE}", self.folder);
+        let words = match kind {
+            ServerKind::Nginx => vec!["-e", "stderr", "-p", self.folder, "-c", &file],
+            ServerKind::Apache => vec!["-X", "-d", self.folder, "-f", &file],
+            ServerKind::Haproxy => vec!["-db", "-f", &file],
+        };
+        words.into_iter().map(str::to_owned).collect()
+    }
+
+    pub(super) fn text(&self, kind: ServerKind) -> String {
+        let Self { port, backend, rules, .. } = self;
+        match kind {
+            // The reading goes in the body: in a header, an escaped newline would split it.
+            ServerKind::Nginx => format!(
+                "daemon off; master_process off; pid pid; error_log stderr emerg; events {{}}
+                http {{
+                    access_log off; keepalive_requests 1000000000; keepalive_timeout 1h;
+                    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
+                    uwsgi_temp_path temp; scgi_temp_path temp;
+                    upstream backend {{ server 127.0.0.1:{backend}; keepalive 1; keepalive_requests 1000000000; }}
+                    server {{
+                        listen 127.0.0.1:{port}; root none;
+                        proxy_http_version 1.1; proxy_set_header Connection \"\"; proxy_set_body $uri;
+                        {rules}
+                    }}
+                }}\n"
+            ),
+            // A server that is started by root must name a user. For any other, that is ignored.
+            ServerKind::Apache => format!(
+                "{}
+                User #65534
+                Group #65534
+                ServerName a.example
+                Listen 127.0.0.1:{port}
+                DefaultRuntimeDir .
+                PidFile pid
+                ErrorLog errors
+                LogLevel crit
+                MaxKeepAliveRequests 0
+                KeepAliveTimeout 3600
+                RequestHeader set x-escaped \"expr=%{{escape:%{{REQUEST_URI}}}}\"
+                ProxyPass / http://127.0.0.1:{backend}/ retry=0
+                {rules}\n",
+                apache_modules()
+            ),
+            ServerKind::Haproxy => format!(
+                "global
+                    expose-experimental-directives
+                    maxconn 16
+                    nbthread 1
+                defaults
+                    mode http
+                    timeout client 1h
+                    timeout connect 2s
+                    timeout server 2s
+                backend echo
+                    http-request set-header x-hex %[path,hex]
+                    http-reuse always
+                    server echo 127.0.0.1:{backend}
+                frontend front
+                    bind 127.0.0.1:{port}
+                    default_backend echo
+                    {rules}\n"
+            ),
+        }
+    }
+}
+
+/// Those that are not built in, from where Debian, Fedora or Arch keep them.
+fn apache_modules() -> String {
+    let folders = ["/usr/lib/apache2/modules", "/usr/lib64/httpd/modules", "/usr/lib/httpd/modules"];
+    let load = |name: &str| {
+        let path = folders
+            .map(|folder| format!("{folder}/mod_{name}.so"))
+            .into_iter()
+            .find(|path| Path::new(path).is_file())?;
+        Some(format!("LoadModule {name}_module {path}\n"))
+    };
+    ["mpm_prefork", "unixd", "authz_core", "headers", "proxy", "proxy_http"]
+        .into_iter()
+        .filter_map(load)
+        .collect()
+}
