@@ -93,21 +93,13 @@ fn no_process_outlives_a_run_even_one_that_is_killed() {
         let mut run = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         writeln!(run.stdin.as_mut().unwrap(), r#"{{"input": "a"}}"#).unwrap();
         BufReader::new(run.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-        let pids = sandbox.read("pids");
-        let living = || {
-            let status = |pid| std::fs::read_to_string(format!("/proc/{pid}/stat")).ok();
-            pids.split_whitespace().filter_map(status).filter(|status| !status.contains(") Z ")).count()
-        };
-        assert_eq!(living(), 2);
+        let pids: Vec<String> = sandbox.read("pids").split_whitespace().map(str::to_owned).collect();
+        assert!(pids.len() == 2 && pids.iter().all(|pid| support::is_running(pid)));
         if is_killed {
             run.kill().unwrap();
         }
         run.wait().unwrap();
-        let are_gone = |_| {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-            living() == 0
-        };
-        assert!((0..500).any(are_gone), "{pids}");
+        assert!(support::have_ended(&pids), "{pids:?}");
     }
 }
 

@@ -35,7 +35,10 @@ def address_in_table(host: str | bytes | None) -> str:
         except OSError:
             continue
     labels = name[:-1].split(".") if name.endswith(".") else name.split(".")
-    if not all(label.replace("-", "a").replace("_", "a").isalnum() for label in labels) or labels[-1].isdigit():
+    if (
+        not all(label.replace("-", "a").replace("_", "a").isalnum() for label in labels)
+        or labels[-1].isdigit()
+    ):
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
     if labels[-1] in ("localhost", "localdomain", "ip6-localhost", "ip6-loopback"):
         return PRIVATE_NAMES["localhost"]

@@ -76,6 +76,12 @@ impl Sandbox {
         self.run(&["triage"])
     }
 
+    /// A seeded audit of so many inputs, in JSON.
+    pub fn audit(&self, check: &str, used: &str, policy: &str, runs: usize, options: &[&str]) -> Run {
+        let fixed = ["audit", "--json", "--seed", "1", "--time", "1h", "--runs", &runs.to_string()];
+        self.run(&[&fixed[..], &["--check", check, "--use", used, "--policy", policy], options].concat())
+    }
+
     pub fn findings(&self) -> BTreeMap<String, Value> {
         let lines = self.run(&["list", "--json"]).lines();
         lines.into_iter().map(|finding| (finding["id"].as_str().unwrap().to_owned(), finding)).collect()
@@ -124,6 +130,22 @@ impl Run {
 /// The command for a script of this repository, given with its arguments.
 pub fn python_worker(script: &str) -> String {
     format!("python3 '{}'/{script}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn causes(findings: &[Value]) -> Vec<&str> {
+    findings.iter().map(|finding| finding["cause"].as_str().unwrap_or("unexplained")).collect()
+}
+
+/// Waits a while for processes to go. One that nobody has reaped yet has gone.
+pub fn have_ended(pids: &[String]) -> bool {
+    (0..500).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        !pids.iter().any(|pid| is_running(pid))
+    })
+}
+
+pub fn is_running(pid: &str) -> bool {
+    std::fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|status| !status.contains(") Z "))
 }
 
 pub fn ids(comparison: &Value) -> Vec<&str> {

@@ -1,0 +1,175 @@
+//! Real servers. These tests need nginx, Apache and HAProxy, so they run only with `--ignored`.
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::json;
+use support::{Sandbox, causes};
+
+const CORRECTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/audit/haproxy.cfg");
+
+/// HAProxy in front of nginx, set up with nothing of urldiff's.
+struct Site {
+    port: u16,
+    servers: [Child; 2],
+    _folder: Sandbox,
+}
+
+impl Site {
+    fn start(rules: &str) -> Self {
+        let [port, inner] = [(); 2]
+            .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
+            .map(|free| free.local_addr().unwrap().port());
+        let folder = Sandbox::new();
+        let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+            .map(|kind| format!("{kind}_temp_path t;"))
+            .concat();
+        folder.write("nginx.conf", format!(
+            "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {temporary} server {{
+             listen 127.0.0.1:{inner}; location /admin {{ return 200 secret; }} location / {{ return 200 public; }} }} }}"
+        ));
+        folder.write("haproxy.cfg", format!(
+            "global\nexpose-experimental-directives\nmaxconn 9\nlisten site\nmode http\nbind 127.0.0.1:{port}\n{rules}\nserver app 127.0.0.1:{inner}\n"
+        ));
+        let start = |program: &str, arguments: &[&str]| {
+            let mut command = Command::new(format!("/usr/sbin/{program}"));
+            command.args(arguments).current_dir(folder.path("")).stderr(Stdio::null()).spawn().unwrap()
+        };
+        let servers = [
+            start("nginx", &["-e", "stderr", "-p", ".", "-c", "nginx.conf"]),
+            start("haproxy", &["-db", "-f", "haproxy.cfg"]),
+        ];
+        let site = Self { port, servers, _folder: folder };
+        let is_up = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            [port, inner].iter().all(|&port| TcpStream::connect(("127.0.0.1", port)).is_ok())
+        };
+        assert!((0..500).any(is_up));
+        site
+    }
+
+    fn get(&self, target: &str) -> String {
+        let (mut stream, mut response) =
+            (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), String::new());
+        write!(stream, "GET {target} HTTP/1.1\r\nHost: a.example\r\nConnection: close\r\n\r\n").unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        for server in &mut self.servers {
+            let _ = server.kill();
+            let _ = server.wait();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the servers"]
+fn a_deny_rule_in_haproxy_lets_requests_through_to_nginx_until_it_is_corrected() {
+    let sandbox = Sandbox::new();
+    let bypasses = sandbox.audit("haproxy", "nginx", "path-prefix", 10_000, &[]).exits(1).lines();
+    assert!(["doubled-slash", "dot-segment", "escape"].iter().all(|cause| causes(&bypasses).contains(cause)));
+    let naive = Site::start("http-request deny if { path_beg /admin }");
+    let corrected = Site::start(&std::fs::read_to_string(CORRECTED).unwrap());
+    assert!(naive.get("/admin").starts_with("HTTP/1.1 403") && corrected.get("/p").ends_with("public"));
+    for witness in bypasses.iter().flat_map(|bypass| [&bypass["witness"], &bypass["effect"]["witness"]]) {
+        assert!(naive.get(witness.as_str().unwrap()).ends_with("secret"), "{witness}");
+        assert!(corrected.get(witness.as_str().unwrap()).starts_with("HTTP/1.1 403"), "{witness}");
+    }
+    let rules = ["--rules", &format!("haproxy={CORRECTED}")];
+    sandbox.audit("haproxy", "nginx", "path-prefix", 30_000, &rules).exits(0).says("doubled-slash is fixed");
+}
+
+#[test]
+#[ignore = "needs the servers"]
+fn each_server_gives_its_own_reading_and_a_line_end_is_never_sent() {
+    let inputs = ["/a/..%2fb?q", "/a//%61%0d%0ab", "/a\r\nb", "http://b.example/", "/%", "/after"];
+    let batch: String = inputs.iter().map(|input| format!("{}\n", json!({"input": input}))).collect();
+    let comparisons = Sandbox::new()
+        .feed(&["compare", "--batch", "--parsers", "nginx,apache,haproxy"], batch.as_bytes())
+        .lines();
+    let readings = |server: &str| {
+        let reading = |comparison: &serde_json::Value| {
+            let reading = &comparison["readings"][server];
+            reading["path"].as_str().or(reading["outcome"].as_str()).unwrap().to_owned()
+        };
+        comparisons.iter().map(reading).collect::<Vec<_>>()
+    };
+    assert_eq!(readings("nginx"), ["/b", "/a/a\r\nb", "skipped", "skipped", "rejected", "/after"]);
+    assert_eq!(readings("apache"), ["rejected", "/a/a\r\nb", "skipped", "skipped", "rejected", "/after"]);
+    assert_eq!(readings("haproxy"), ["/a/..%2fb", "/a//%61%0d%0ab", "skipped", "skipped", "/%", "/after"]);
+}
+
+#[test]
+#[ignore = "needs the servers"]
+fn what_nginx_forwards_follows_the_users_rules() {
+    let sandbox = Sandbox::new();
+    let audit = |rules: &str| {
+        sandbox.write("rules.conf", rules);
+        sandbox.audit("http", "nginx,matchit", "path-prefix", 3000, &["--rules", "nginx=rules.conf"])
+    };
+    audit("location / { proxy_pass http://backend; }").exits(0);
+    assert!(
+        causes(&audit("location / {\n  proxy_pass http://backend/; # normalizes\n}").exits(1).lines())
+            .contains(&"doubled-slash")
+    );
+    audit("if ($uri ~ '^/admin(/|$)') { return 403; }\nlocation / { proxy_pass http://backend/; }").exits(0);
+    audit("return;").exits(3).says("invalid number of arguments in \"return\"");
+}
+
+fn descendants(pid: &str) -> Vec<String> {
+    let tasks = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists: Vec<String> =
+        tasks.filter_map(|task| std::fs::read_to_string(task.path().join("children")).ok()).collect();
+    lists
+        .iter()
+        .flat_map(|list| list.split_whitespace())
+        .flat_map(|child| [vec![child.to_owned()], descendants(child)].concat())
+        .collect()
+}
+
+#[test]
+#[ignore = "needs the servers"]
+fn an_ordinary_user_can_start_them_and_a_kill_leaves_nothing_behind() {
+    let sandbox = Sandbox::new();
+    std::fs::set_permissions(sandbox.path(""), std::fs::Permissions::from_mode(0o777)).unwrap();
+    assert!(
+        Command::new("cp")
+            .arg(env!("CARGO_BIN_EXE_urldiff"))
+            .arg(sandbox.path("urldiff"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut command = Command::new(sandbox.path("urldiff"));
+    command.args(["compare", "--batch", "--parsers", "nginx,apache,haproxy"]).current_dir(sandbox.path(""));
+    command
+        .env("TMPDIR", sandbox.path(""))
+        .env("PATH", "/usr/bin:/bin")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    if std::fs::metadata(sandbox.path("")).unwrap().uid() == 0 {
+        command.uid(65_534).gid(65_534);
+    }
+    let (mut run, mut line) = (command.spawn().unwrap(), String::new());
+    writeln!(run.stdin.as_mut().unwrap(), r#"{{"input": "/p"}}"#).unwrap();
+    BufReader::new(run.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    assert_eq!(line.matches(r#""serialized":"/p""#).count(), 5, "{line}");
+    let pids = descendants(&run.id().to_string());
+    let names: String =
+        pids.iter().filter_map(|pid| std::fs::read_to_string(format!("/proc/{pid}/comm")).ok()).collect();
+    assert!(["nginx", "apache2", "haproxy"].iter().all(|name| names.contains(name)), "{names}");
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert!(support::have_ended(&pids));
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
