@@ -42,7 +42,8 @@ def answer(library: Library, request: str) -> str:
 def serve(load: Callable[[], Library]) -> None:
     """What the library prints goes to standard error, where it cannot pass for a reply."""
     warnings.simplefilter("ignore")
-    with os.fdopen(os.dup(1), "w") as output:
+    # It stays open to the end, so that urldiff waits for the text of an exception.
+    with os.fdopen(os.dup(1), "w", closefd=False) as output:
         os.dup2(2, 1)
         library = load()
         print(

@@ -7,7 +7,6 @@ use super::diagnosis::Diagnosis;
 use super::search::Search;
 use super::stack::{Pair, Stack};
 use super::terms::Policy;
-use super::trick::SPELLINGS;
 use crate::minimize::minimize;
 use crate::model::{Case, Component, Op, Reading, text};
 use crate::trigger;
@@ -46,19 +45,19 @@ impl Search<'_> {
         // A mix of causes that have each been told says nothing new.
         let is_new =
             |told: &[String], key: &str| key.split('+').any(|part| told.iter().all(|known| known != part));
-        let mut unexplained_before = Vec::new();
+        let mut looked_into = Vec::new();
         for input in self.candidates.get(&pair).into_iter().flat_map(|kinds| kinds.values()).take(8 * budget)
         {
             // A check may not answer the same twice.
             let Some(breach) = stack.bypass(pair, input).filter(|_| budget > 0) else { continue };
             let first_look = stack.diagnose(pair, input).key();
-            if !is_new(&told, &first_look) || unexplained_before.contains(&first_look) {
+            if !is_new(&told, &first_look) || looked_into.contains(&first_look) {
                 continue;
             }
             budget -= 1;
-            let witness = stack.minimal(pair, input, breach);
+            let witness = stack.minimal(pair, input, breach, &first_look);
             let diagnosis = stack.diagnose(pair, &witness);
-            unexplained_before.extend(first_look.starts_with("unexplained").then_some(first_look));
+            looked_into.push(first_look);
             if is_new(&told, &diagnosis.key()) {
                 told.extend(diagnosis.key().split('+').map(str::to_owned));
                 bypasses.extend(stack.tell(pair, witness, &diagnosis));
@@ -69,18 +68,23 @@ impl Search<'_> {
 }
 
 impl Stack {
-    /// It brings in no new kind of byte or of escape, so a rare cause does not shrink into a common one.
-    fn minimal(&self, pair: Pair, input: &[u8], breach: &str) -> Vec<u8> {
+    /// A rare cause must not shrink into a common one, so it brings in no new cause. Where it has none to
+    /// begin with, it brings in no new kind of byte.
+    fn minimal(&self, pair: Pair, input: &[u8], breach: &str, key: &str) -> Vec<u8> {
         let start = Case { op: Op::Parse, input: input.to_vec(), base: Vec::new() };
         let stays_within = trigger::stays_within(&start);
-        let absent: Vec<_> = SPELLINGS
-            .iter()
-            .filter(|trick| trick.name.contains("escape") && trick.undone(&self.terms, input).is_none())
-            .collect();
+        let is_as_explained = |input: &[u8]| {
+            key.starts_with("unexplained")
+                || self
+                    .diagnose(pair, input)
+                    .key()
+                    .split('+')
+                    .all(|part| key.split('+').any(|own| own == part))
+        };
         let keeps = |case: &Case| {
             stays_within(case)
-                && absent.iter().all(|trick| trick.undone(&self.terms, &case.input).is_none())
                 && self.bypass(pair, &case.input) == Some(breach)
+                && is_as_explained(&case.input)
         };
         let minimal = minimize(start, keeps).input;
         // As a subdomain it would not get past a check for the exact name, so that form is the stronger.

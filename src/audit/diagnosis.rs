@@ -39,7 +39,19 @@ impl Stack {
             .or_else(|| self.known_cause(pair, input).map(Diagnosis::Known))
             .or_else(|| undoing(DECOYS))
             .or_else(|| trial.breach.filter(|_| self.is_plain(&trial, input)).map(Diagnosis::Plain))
+            .or_else(|| {
+                self.without_a_spelling(pair, &trial, input).map(|plainer| self.diagnose(pair, &plainer))
+            })
             .unwrap_or_else(|| Diagnosis::Unexplained(marks(input)))
+    }
+
+    /// The input with a spelling undone that makes no difference to the bypass.
+    fn without_a_spelling(&self, pair: Pair, trial: &Trial, input: &[u8]) -> Option<Vec<u8>> {
+        let count = |text: &[u8]| {
+            (SPELLINGS.iter().filter(|trick| trick.undone(&self.terms, text).is_some()).count(), text.len())
+        };
+        let mut plainer = SPELLINGS.iter().filter_map(|trick| trick.undone(&self.terms, input));
+        plainer.find(|plainer| count(plainer) < count(input) && self.bypass(pair, plainer) == trial.breach)
     }
 
     /// Exactly `count` of the tricks, in their order.

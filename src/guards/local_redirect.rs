@@ -9,10 +9,10 @@ use crate::strict;
 /// use urldiff::guards::{HostAllowlist, LocalRedirect};
 ///
 /// let guard = LocalRedirect::new().or_hosts(HostAllowlist::new().name("a.example"));
-/// for location in ["/account?tab=2", "next", "https://a.example/"] {
+/// for location in ["/account?tab=2", "./next", "https://a.example/"] {
 ///     assert_eq!(guard.check(location), Ok(location));
 /// }
-/// for location in ["//b.example", "/\t/b.example", r"/\b.example", "https:b.example", "javascript:0"] {
+/// for location in ["//b.example", "b.example", "/\t/b.example", r"/\b.example", "https:b.example", "javascript:0"] {
 ///     assert!(guard.check(location).is_err());
 /// }
 /// ```
@@ -36,10 +36,11 @@ impl LocalRedirect {
     /// The location, if it is allowed. It is ASCII without controls, so it can go into a header as it is.
     pub fn check<'a>(&self, location: &'a (impl AsRef<[u8]> + ?Sized)) -> Result<&'a str, Denial> {
         let reference = strict::parse(location)?;
-        // What normalizes a path before it is sent could leave `//` at its start.
+        // Some take a bare `b.example/p` for a host. What normalizes a path could leave `//` at its start.
         let is_slippery = |path: &str| {
             let path = path.to_ascii_lowercase();
-            ["//", "%2f", "%5c"].iter().any(|piece| path.contains(piece))
+            let is_bare = !path.is_empty() && !["/", "./", "../"].iter().any(|start| path.starts_with(start));
+            is_bare || ["//", "%2f", "%5c"].iter().any(|piece| path.contains(piece))
         };
         match (reference.scheme(), reference.host()) {
             (Some(_), _) => self.hosts.check(location).map(|uri| uri.as_str()),

@@ -87,7 +87,11 @@ impl Process {
             match self.chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(chunk) => self.output.extend(chunk),
                 Err(RecvTimeoutError::Timeout) => return Err(Silence::TimedOut),
-                Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended(self.stop())),
+                Err(RecvTimeoutError::Disconnected) => {
+                    // Its output closes a moment before it has a status.
+                    wait_briefly(|| !matches!(self.child.try_wait(), Ok(None)));
+                    return Err(Silence::Ended(self.stop()));
+                }
             }
         }
     }
@@ -124,7 +128,7 @@ fn drain(
     })
 }
 
-fn wait_briefly(is_done: impl Fn() -> bool) {
+fn wait_briefly(mut is_done: impl FnMut() -> bool) {
     for _ in (0..100).take_while(|_| !is_done()) {
         thread::sleep(Duration::from_millis(2));
     }

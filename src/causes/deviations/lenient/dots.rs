@@ -209,10 +209,11 @@ const HABITS: [&Cause; 10] = [
     &FINAL_DOT_MERGES_SLASH,
 ];
 
-/// The target's path, if a deviation here has a say in it.
+/// The target's path, if a deviation here has a say in it. `was_empty` is about the reference as it was written.
 pub(super) fn target_path(
     base: &Parts<'_>,
     reference: &Parts<'_>,
+    was_empty: bool,
     switches: &mut Switches<'_>,
 ) -> Option<Vec<u8>> {
     let merged = rfc_resolution::merged(base, reference, switches);
@@ -258,7 +259,7 @@ pub(super) fn target_path(
     if let Some(path) = is_relative.then(|| textual_dots::removed(&path, &result, switches)).flatten() {
         return Some(path);
     }
-    let has_no_path = merged.is_none() && reference.query.is_none();
+    let has_no_path = merged.is_none() && reference.query.is_none() && !was_empty;
     let mut has_say = has_no_path && result != path && switches.fire(&FRAGMENT_REMOVES_BASE_DOTS);
     has_say |= lacks_slash || gets_root;
     for (place, habit) in HABITS.into_iter().enumerate().filter(|&(place, _)| on[place]) {

@@ -238,6 +238,7 @@ pub(in crate::causes::deviations) fn resolve(
     if let Some(target) = without_merge(base, reference, switches) {
         return target;
     }
+    let is_empty = *reference == Parts::default();
     let reference = as_understood(base, *reference, switches);
     let [base_path, path] = merging::prepared(base, &reference, switches);
     let (mut base, mut reference) = (Parts { path: &base_path, ..*base }, Parts { path: &path, ..reference });
@@ -273,7 +274,7 @@ pub(in crate::causes::deviations) fn resolve(
     if is_opaque(&base) && reference.query.is_some() && switches.fire(&OPAQUE_BASE_REFUSES_QUERY) {
         target.invalid.insert(Component::Acceptance);
     }
-    let path = dots::target_path(&base, &reference, switches);
+    let path = dots::target_path(&base, &reference, is_empty, switches);
     let parts = Parts { path: path.as_deref().unwrap_or(target.parts().path), ..target.parts() };
     let parts = with_leftovers(parts, &whole_base, &reference, switches);
     let credentials = with_base_password(&whole_base, &reference, switches);

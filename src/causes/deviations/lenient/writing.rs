@@ -118,9 +118,10 @@ pub(in crate::causes::deviations) fn joined(
     }
     let (ours, theirs) = (host_and_path(base), host_and_path(reference));
     let is_absolute =
-        !is_blank(reference.host) || reference.port.is_some() || reference.path.starts_with(b"/");
-    let drops_excess =
-        is_absolute || base.path.starts_with(b"/") || !is_blank(base.host) && !theirs.is_empty();
+        !is_blank(reference.host) || !is_blank(reference.port) || reference.path.starts_with(b"/");
+    let drops_excess = is_absolute
+        || base.path.starts_with(b"/")
+        || !(is_blank(base.host) && is_blank(base.port)) && !theirs.is_empty();
     let mut path = match theirs[..] {
         _ if is_absolute => without_dots(&theirs, true),
         [] if query.is_some() => ours.clone(),
@@ -147,7 +148,7 @@ pub(in crate::causes::deviations) fn joined(
     // With a user and no host, nothing puts the path's first slash back.
     let is_rootless = host.is_empty() && !ours.starts_with(b"/") && !is_absolute && text_has_user;
     let path = path.strip_prefix(b"/").filter(|_| is_rootless).unwrap_or(path);
-    let userinfo = reference.userinfo.or(user);
+    let userinfo = reference.userinfo.filter(|_| !theirs.is_empty() || query.is_none()).or(user);
     let query = query.or(base.query.filter(|_| theirs.is_empty()));
     Some(written(
         &Parts { scheme: base.scheme, userinfo, host: Some(host), port: None, path, query, fragment },
@@ -157,7 +158,8 @@ pub(in crate::causes::deviations) fn joined(
 
 /// The slashes of a reference are forgotten if it adds only a query to a base of its own scheme.
 fn brings_slashes(request: &Request<'_>) -> bool {
-    let (own, (scheme, _)) = (split::reference(request.input), split::scheme(request.base));
+    let input: Vec<u8> = request.input.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
+    let (own, (scheme, _)) = (split::reference(&input), split::scheme(request.base));
     let is_same = own.scheme.zip(scheme).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
     let is_query = is_blank(own.host) && is_blank(own.port) && own.path.is_empty() && own.query.is_some();
     has_slashes(request.input) && !(is_same && is_query)
@@ -209,9 +211,10 @@ fn written(parts: &Parts<'_>, with_slashes: bool) -> Vec<u8> {
     static BLANKS: Charset = Charset::of(b" \t\n\r");
     let has_host = !is_blank(parts.host) || !is_blank(parts.port);
     // That form matters here only if it has gained a byte that ends a host, or an end that is trimmed.
-    let is_cut =
-        |host: &[u8]| host.iter().any(|byte| b"\"';`{}".contains(byte)) || matches!(host, [.., ..=b' ']);
-    let mapped = parts.host.filter(|host| !is_cut(host)).map(in_final_form).filter(|host| is_cut(host));
+    let has_one_of = |host: &[u8], bytes: &[u8]| host.iter().any(|byte| bytes.contains(byte));
+    let is_whole = |host: &&[u8]| !has_one_of(host, b" \t\n\r\"%';<>^`{|}");
+    let is_cut = |host: &Vec<u8>| has_one_of(host, b"\"';`{}") || matches!(host[..], [.., ..=b' ']);
+    let mapped = parts.host.filter(is_whole).map(in_final_form).filter(is_cut);
     let authority = Parts {
         userinfo: parts.userinfo.filter(|userinfo| !userinfo.is_empty()),
         host: mapped.as_deref().or(parts.host).or(Some(b"")),
