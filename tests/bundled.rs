@@ -17,11 +17,22 @@ fn bundled() -> Vec<Value> {
 
 #[test]
 fn a_missing_runtime_is_named_with_the_command_that_installs_it() {
-    let run =
-        |arguments: &[&str]| Sandbox::new().run(&[arguments, &["--runtime", "php=/no/such/php"]].concat());
-    run(&["parsers", "--parsers", "php"]).exits(0).says("needs /no/such/php: apt-get install php-cli");
-    run(&["compare", "a", "--parsers", "php"]).exits(3).says("worker php").says("apt-get install php-cli");
-    assert!(run(&["compare", "--json", "a"]).lines()[0]["readings"].get("php").is_none());
+    let mut sandbox = Sandbox::new();
+    sandbox.environment.push(("PATH", "/no/such/folder"));
+    sandbox.run(&["parsers", "--parsers", "php"]).exits(0).says("needs php: apt-get install php-cli");
+    sandbox
+        .run(&["compare", "a", "--parsers", "php"])
+        .exits(3)
+        .says("worker php")
+        .says("apt-get install php-cli");
+    sandbox
+        .run(&["compare", "a", "--parsers", "php", "--runtime", "php=/typo"])
+        .exits(3)
+        .says("a program at /typo");
+    sandbox
+        .run(&["compare", "a", "--parsers", "all"])
+        .exits(1)
+        .says("php, ruby, curl, poco cannot start here");
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn each_reads_what_it_would_dial() {
         ("http:///b.example", ["rejected", "rejected", "rejected", "b.example:80", "localhost:80"]),
         (
             "http://b.example%3a81/",
-            ["b.example%3a81:80", "b.example:81", "b.example%3a81:80", "rejected", "b.example:80"],
+            ["b.example%3A81:80", "b.example:81", "b.example%3a81:80", "rejected", "b.example:80"],
         ),
     ] {
         let comparison = Sandbox::new()

@@ -75,3 +75,19 @@ fn the_example_worker_has_the_fault_that_it_says() {
     let found = blamed("examples/worker.py", &["--runs", "20000", "--op", "parse"]);
     assert!(found.iter().any(|id| id.starts_with("parse.host.mine.unexplained-at-in-")), "{found:?}");
 }
+
+#[test]
+fn no_cause_speaks_of_a_field_that_it_does_not_expose() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "accepts.sh",
+        "echo urldiff-worker 1 version=1 standard=rfc3986 ops=parse fields=fragment\n\
+         while read -r line; do [ -z \"$line\" ] || echo ok; done\n",
+    );
+    let arguments =
+        ["compare", "--json", "--parsers", "mine", "--worker", "mine=sh accepts.sh", "http://a\tb:c/"];
+    let comparison = sandbox.run(&arguments).exits(1).lines().remove(0);
+    let mut blamed = support::ids(&comparison);
+    blamed.retain(|id| id.contains(".mine."));
+    assert_eq!(blamed, ["parse.host.mine.accepts-invalid", "parse.port.mine.accepts-invalid"]);
+}

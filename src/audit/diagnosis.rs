@@ -67,11 +67,22 @@ impl Stack {
             return self.agree(first, &self.try_out(pair, text)).then(Vec::new);
         }
         tricks.iter().enumerate().find_map(|(place, trick)| {
-            let mut undone =
-                self.undo(pair, first, &trick.undone(&self.terms, text)?, &tricks[place + 1..], count - 1)?;
+            let plain = trick.undone(&self.terms, text)?;
+            let mut undone = self.undo(pair, first, &plain, &tricks[place + 1..], count - 1)?;
             undone.insert(0, trick);
-            Some(undone)
+            self.is_needed(pair, first, text, &plain).then_some(undone)
         })
+    }
+
+    /// Whether letters in place of what was undone change the outcome. A `%2f` beside a backslash closes the
+    /// bypass once it is a slash, but has no part in it.
+    fn is_needed(&self, pair: Pair, first: &Trial, text: &[u8], plain: &[u8]) -> bool {
+        let start = text.iter().zip(plain).take_while(|(a, b)| a == b).count();
+        let end = text.len()
+            - text[start..].iter().rev().zip(plain[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let now = self.try_out(pair, &[&text[..start], &b"a".repeat(end - start), &text[end..]].concat());
+        let place = |trial: &Trial| trial.used.as_ref().and_then(|reading| self.terms.place(reading));
+        start == end || !now.is_bypass() || place(&now) != place(first)
     }
 
     /// Either the use goes where it went and the check now sees it, or the check sees what it saw and the use

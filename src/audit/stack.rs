@@ -79,6 +79,18 @@ impl Stack {
             (Some(stage), _) => {
                 Some(format!("{} gives no {wanted} for {}", name(stage), self.terms.ordinary()))
             }
+            (None, _)
+                if policy == Policy::LocalRedirect
+                    && !is_check
+                    && self
+                        .read(chain, b"/p")
+                        .is_some_and(|reading| self.terms.breach(&reading).is_some()) =>
+            {
+                Some(format!(
+                    "{0} does not resolve a reference; put a parser before it, as in whatwg,{0}",
+                    chain.name
+                ))
+            }
             (None, Stage::Validator(_)) if !is_check => {
                 Some(format!("{} only decides, so it cannot end a use", name(&chain.last())))
             }

@@ -24,6 +24,8 @@ named_enum! {
     }
 }
 
+type Guard = Box<dyn Fn(&[u8]) -> bool + Send>;
+
 /// A policy with its settings.
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
@@ -95,7 +97,7 @@ impl Terms {
     }
 
     /// The library's own guard for these terms.
-    pub(crate) fn guard(&self) -> Box<dyn Fn(&[u8]) -> bool + Send> {
+    pub(crate) fn guard(&self) -> Guard {
         let (hosts, values) = (self.hosts(), self.allow.clone());
         let (redirect, address) = (LocalRedirect::new().or_hosts(hosts.clone()), PublicAddress::new());
         let (prefix, parameter) = (PathPrefix::new(&self.protect), QueryParameter::new(&self.parameter));

@@ -6,6 +6,7 @@ mod engine;
 mod exit;
 mod input;
 mod intake;
+mod interrupt;
 mod lists;
 mod meter;
 mod roster;

@@ -186,6 +186,9 @@ impl Bundled {
             Cxx => "g++",
         };
         match (&self.needs, self.version(&program).is_ok()) {
+            (_, false) if runtimes.contains_key(&self.runtime) => {
+                (format!("a program at {}", program.display()), format!("--runtime {}=PATH", self.runtime))
+            }
             (Needs::Pip(package), true) => {
                 let python = program.to_string_lossy();
                 let python = shlex::try_quote(&python).unwrap_or_default();

@@ -24,7 +24,8 @@ pub(crate) fn exec(command: &[OsString]) -> Result<()> {
 
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-    let refused = [libc::SYS_socket, libc::SYS_io_uring_setup].map(|call| (call as i64, Vec::new()));
+    #[allow(clippy::useless_conversion, reason = "the numbers are narrower on some platforms")]
+    let refused = [libc::SYS_socket, libc::SYS_io_uring_setup].map(|call| (i64::from(call), Vec::new()));
     let refusal = SeccompAction::Errno(libc::EACCES.cast_unsigned());
     // Where there is no such filter, the block in the worker's own language is what is left.
     if let Ok(architecture) = std::env::consts::ARCH.try_into() {

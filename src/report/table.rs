@@ -77,5 +77,5 @@ pub(crate) fn labelled(label: &str, text: &str) -> String {
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
 }

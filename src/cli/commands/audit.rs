@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -13,7 +13,7 @@ use crate::catalog::{Catalog, Status};
 use crate::cli::exit::{Exit, bad_input, print, remark};
 use crate::cli::meter::Meter;
 use crate::cli::session::{self, Session};
-use crate::cli::{input, staging};
+use crate::cli::{input, interrupt, staging};
 use crate::model::bytes::json_line;
 use crate::report::{Entry, bypass};
 use crate::triage::Finding;
@@ -63,8 +63,6 @@ pub(in crate::cli) struct Audit {
     json: bool,
 }
 
-static STOP: AtomicBool = AtomicBool::new(false);
-
 impl Audit {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let terms = self.terms().settled().map_err(bad_input)?;
@@ -76,7 +74,7 @@ impl Audit {
         session::check(&stack.oracle)?;
         started.map_err(bad_input)?;
         let earlier = earlier_bypasses(&catalog, &stack);
-        let search = self.search(&stack, &examples, &earlier);
+        let search = self.search(&stack, &examples, &earlier)?;
         let mut found: Vec<(Pair, Finding)> = Vec::new();
         let pairs: Vec<Pair> = search.bypassed_pairs().collect();
         let mut meter = Meter::new(pairs.len() as u64);
@@ -135,11 +133,14 @@ impl Audit {
     }
 
     /// It ends early on Ctrl-C, and when a program fails.
-    fn search<'a>(&self, stack: &'a Stack, examples: &[Vec<u8>], earlier: &[(Pair, Finding)]) -> Search<'a> {
+    fn search<'a>(
+        &self,
+        stack: &'a Stack,
+        examples: &[Vec<u8>],
+        earlier: &[(Pair, Finding)],
+    ) -> Result<Search<'a>> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        let _ = ctrlc::set_handler(|| {
-            STOP.swap(true, Relaxed).then(|| std::process::exit(130)).unwrap_or_default()
-        });
+        let stop = interrupt::watch("Stopped.")?;
         remark(format_args!(
             "Searching for {}, seed {seed}. Ctrl-C ends the search early.",
             humantime::format_duration(self.time)
@@ -150,7 +151,7 @@ impl Audit {
         let runs = self.runs.map_or(usize::MAX, NonZeroUsize::get);
         while search.tally.tried < runs
             && start.elapsed() < self.time
-            && !STOP.load(Relaxed)
+            && !stop.load(Relaxed)
             && stack.oracle.failure().is_none()
         {
             let had_none = search.bypassed_pairs().len() == 0;
@@ -164,7 +165,7 @@ impl Audit {
                 format!("{}/{}s  {tried} inputs", elapsed.as_secs(), self.time.as_secs()),
             );
         }
-        search
+        Ok(search)
     }
 }
 

@@ -7,10 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::HumanCount;
 
 use crate::changes::{self, Change, Changes};
-use crate::cli::engine::{self, workers};
+use crate::cli::engine::{
+    self,
+    workers::{self, Prepared},
+};
 use crate::cli::exit::{Exit, bad_input, print, remark};
 use crate::cli::session::{self, Session};
 use crate::cli::{input, lists};
@@ -19,7 +21,7 @@ use crate::model::{Case, Op, Outcome, Purpose, Request};
 use crate::oracle::{FIRST_SUBJECT, Oracle};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
-use crate::report;
+use crate::report::{self, table::counted};
 use crate::search::batched::Explorer;
 
 const BATCH: usize = 256;
@@ -68,8 +70,9 @@ impl Diff {
         let [old, new] = [0, 1].map(|side| format!("{} ({})", pair[side].name(), pair[side].version()));
         remark(format_args!("From {old} to {new}."));
         let (changes, exit) = if self.paths.is_empty() {
-            let launches: Vec<Launch> = pair.into_iter().map(|worker| worker.launch).collect();
-            (self.search(&launches, &ops)?, Exit::NothingNew)
+            let launches: Vec<Launch> = pair.iter().map(|worker| worker.launch.clone()).collect();
+            let prepared = workers::prepare(&session::oracle_of(pair), launches);
+            (self.search(&prepared, &ops)?, Exit::NothingNew)
         } else {
             self.compare_own(&session::oracle_of(pair), &ops)?
         };
@@ -99,12 +102,12 @@ impl Diff {
         }
     }
 
-    fn search(&self, launches: &[Launch], ops: &[Op]) -> Result<Vec<Change>> {
+    fn search(&self, pair: &[Prepared], ops: &[Op]) -> Result<Vec<Change>> {
         let (jobs, seed) = (engine::jobs(self.jobs)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
         remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
         let (start, compared) = (Instant::now(), AtomicUsize::new(0));
         let run_job = |job: usize| -> Result<Changes> {
-            let (oracle, mut changes) = (workers::oracle(launches, self.runs.is_some())?, Changes::default());
+            let (oracle, mut changes) = (workers::oracle(pair, self.runs.is_some())?, Changes::default());
             for (op, end) in engine::schedule(ops, |op| op, job, self.time) {
                 let mut explorer = Explorer::new(op, seed, job, jobs);
                 if !self.no_seeds {
@@ -195,6 +198,6 @@ fn summarize(compared: usize) -> Result<()> {
     if compared == 0 {
         return Err(bad_input("there was no input that both could read"));
     }
-    remark(format_args!("{} inputs compared.", HumanCount(compared as u64)));
+    remark(format_args!("{} compared.", counted(compared, "input")));
     Ok(())
 }

@@ -1,18 +1,16 @@
 //! `urldiff fuzz`
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::HumanCount;
 
 use crate::cli::engine::{self, Engine, Lane, Launcher, Plan, Totals};
 use crate::cli::exit::{Exit, bad_input, remark};
 use crate::cli::intake::Intake;
 use crate::cli::roster::Kind;
 use crate::cli::session::{self, Session};
-use crate::cli::{config, input};
+use crate::cli::{config, input, interrupt};
 use crate::files::Folder;
 use crate::model::Op;
 use crate::parsers::Parser;
@@ -45,8 +43,6 @@ pub(in crate::cli) struct Fuzz {
     no_seeds: bool,
 }
 
-static STOP: AtomicBool = AtomicBool::new(false);
-
 impl Fuzz {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let defaults = &session.fuzz_defaults;
@@ -72,12 +68,7 @@ impl Fuzz {
         let linked_ops: Vec<Op> =
             turns.iter().filter(|(lane, _)| *lane == Lane::Linked).map(|&(_, op)| op).collect();
         let launcher = Launcher::prepare(self.engine, corpus, &linked_ops)?;
-        ctrlc::set_handler(|| {
-            if STOP.swap(true, Relaxed) {
-                remark("Stopped. `urldiff triage` catalogs what was found.");
-                std::process::exit(130);
-            }
-        })?;
+        let stop = interrupt::watch("Stopped. `urldiff triage` catalogs what was found.")?;
         let spool =
             Spool(tempfile::Builder::new().prefix("run-").tempdir_in(session.folder.spools())?.keep());
         let _claim = spool.claim()?;
@@ -94,7 +85,7 @@ impl Fuzz {
             subjects: subjects
                 .map(|(index, parser)| (parser.name().to_owned(), oracle.known_deviations(index)))
                 .collect(),
-            workers: launches,
+            workers: engine::workers::prepare(&oracle, launches),
             use_seeds: !self.no_seeds,
         };
         let (time, parsers) =
@@ -104,7 +95,7 @@ impl Fuzz {
             counted(jobs, "job")
         ));
         let start = Instant::now();
-        let (totals, searched) = plan.run(&STOP);
+        let (totals, searched) = plan.run(stop);
         summarize(&totals, plan.subjects.len().max(plan.workers.len()), start.elapsed());
         let mut intake = Intake::new(&oracle, catalog);
         intake.add_spool(&spool)?;
@@ -128,12 +119,12 @@ fn turns(asked: &[Op], linked: &[Worker], workers: &[Worker]) -> Vec<(Lane, Op)>
 }
 
 fn summarize(totals: &Totals, parsers: usize, elapsed: Duration) {
-    let (inputs, share) = (HumanCount(totals.progress.inputs as u64), totals.progress.compared_percent());
+    let (inputs, share) = (counted(totals.progress.inputs, "input"), totals.progress.compared_percent());
     let (swept, kept) = (totals.swept_percent(), totals.progress.kept);
     let share =
         if parsers > 1 { format!(", {share}% accepted by two or more parsers") } else { String::new() };
     remark(format_args!(
-        "{inputs} inputs in {elapsed:.1?}{share}; sweep {swept}% done. Cataloguing {kept} of them."
+        "{inputs} in {elapsed:.1?}{share}; sweep {swept}% done. Cataloguing {kept} of them."
     ));
     if totals.restarts > 0 {
         remark(format_args!(

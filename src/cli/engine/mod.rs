@@ -19,7 +19,6 @@ pub(super) use launcher::{Engine, Launcher};
 use crate::cli::exit::bad_input;
 use crate::cli::meter::Meter;
 use crate::model::Op;
-use crate::parsers::worker::Launch;
 use crate::search::progress::Progress;
 use crate::search::spool::Spool;
 
@@ -44,7 +43,7 @@ pub(super) struct Plan {
     pub spool: Spool,
     /// The linked parsers, each with the deviations that it is known to have.
     pub subjects: BTreeMap<String, Vec<String>>,
-    pub workers: Vec<Launch>,
+    pub workers: Vec<workers::Prepared>,
     pub use_seeds: bool,
 }
 

@@ -15,15 +15,37 @@ use crate::search::batched::{Explorer, Paced};
 use crate::search::novelty::Novelty;
 use crate::search::progress::Progress;
 
+/// A worker, with its known deviations. They are measured once and before the clock starts, as that can
+/// take long for a worker that is slow or hangs.
+pub(in crate::cli) struct Prepared {
+    launch: Launch,
+    deviations: Vec<String>,
+}
+
+/// The workers must be the last subjects of this oracle.
+pub(in crate::cli) fn prepare(oracle: &Oracle, launches: Vec<Launch>) -> Vec<Prepared> {
+    let end = oracle.parsers().last().map_or(0, |(index, _)| index + 1);
+    let places = end - launches.len()..end;
+    launches
+        .into_iter()
+        .zip(places)
+        .map(|(launch, index)| Prepared { launch, deviations: oracle.known_deviations(index) })
+        .collect()
+}
+
 /// Starts the workers for one job. A search that is bounded by a count gives each of them every
 /// input, so that it can be repeated.
-pub(in crate::cli) fn oracle(launches: &[Launch], is_counted: bool) -> Result<Oracle> {
-    let start = |launch: &Launch| -> Result<Box<dyn Parser>> {
+pub(in crate::cli) fn oracle(workers: &[Prepared], is_counted: bool) -> Result<Oracle> {
+    let start = |Prepared { launch, .. }: &Prepared| -> Result<Box<dyn Parser>> {
         let worker =
             Worker::start(launch.clone()).map_err(|problem| anyhow!("worker {}: {problem}", launch.name))?;
         Ok(if is_counted { Box::new(worker) } else { Box::new(Paced::new(worker)) })
     };
-    Ok(Oracle::new(launches.iter().map(start).collect::<Result<_>>()?))
+    let oracle = Oracle::new(workers.iter().map(start).collect::<Result<_>>()?);
+    (FIRST_SUBJECT..)
+        .zip(workers)
+        .for_each(|(index, worker)| oracle.assume_deviations(index, &worker.deviations));
+    Ok(oracle)
 }
 
 impl Plan {

@@ -101,6 +101,8 @@ fn any_bytes(connection: &mut Connection, op: Op) -> Result<(), String> {
         ("a NUL", sample(op, "a\0b")),
         ("a newline", sample(op, "a\r\nb")),
         ("bytes that are not UTF-8", case(op, b"/\xFF\xC0")),
+        ("an IPv6 address", case(op, b"http://u:p@[::1]:81/")),
+        ("all ASCII punctuation", case(op, &Vec::from_iter((0..128).filter(u8::is_ascii_punctuation)))),
         ("an input of 200 kB", long),
     ] {
         ask(connection, &[case], what)?;
@@ -128,7 +130,9 @@ fn quiet_end(connection: &mut Connection, _: Op) -> Result<(), String> {
     connection.process.close_input();
     match connection.process.receive(PATIENCE, 1 << 20) {
         Err(Silence::Ended(_)) => Ok(()),
-        Err(Silence::TimedOut) => Err("it does not exit at the end of its input".to_owned()),
+        Err(Silence::TimedOut) => {
+            Err("it does not exit at the end of its input, or a process that it started does not".to_owned())
+        }
         Ok(_) | Err(Silence::TooLong) => {
             Err("it writes a line for an empty line, or at the end of its input".to_owned())
         }

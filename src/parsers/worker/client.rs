@@ -104,13 +104,15 @@ impl Worker {
                 // It may have died of something earlier, so the input is blamed only by a fresh process.
                 Err(Trouble::Ended(_)) if warm_up.is_none() => {}
                 Err(Trouble::Ended(status)) => {
-                    return Ok(readings.push(Reading::crashed(Crash::Abort, status)));
+                    readings.push(Reading::crashed(Crash::Abort, status));
+                    break;
                 }
                 Err(Trouble::TimedOut) => {
                     self.hung_on
                         .borrow_mut()
                         .extend((wait >= PATIENCE).then(|| requests[readings.len()].to_case()));
-                    return Ok(readings.push(hung()));
+                    readings.push(hung());
+                    break;
                 }
             }
         }

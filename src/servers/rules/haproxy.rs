@@ -80,7 +80,8 @@ fn words(line: &str) -> Result<Vec<String>, String> {
 fn check(words: &[String]) -> Result<(), String> {
     let word = |place: usize| words.get(place).map_or("", String::as_str);
     let before = |place: usize| place.checked_sub(1).map_or("", word);
-    let is_acl = word(0) == "acl";
+    let (is_acl, is_denial) = (word(0) == "acl", [word(0), word(1)] == ["http-request", "deny"]);
+    let condition = words.iter().position(|word| word == "if" || word == "unless").unwrap_or(words.len());
     for (place, text) in words.iter().enumerate() {
         let name = text.split('(').next().unwrap_or_default();
         match (place, before(place)) {
@@ -91,14 +92,8 @@ fn check(words: &[String]) -> Result<(), String> {
             (_, "-m") => listed("ways to match", text, MATCHES)?,
             _ if text.starts_with('-') => listed("flags", text, FLAGS)?,
             // The other arguments of `deny` read a reply from a file.
-            (_, _)
-                if word(1) == "deny"
-                    && !is_acl
-                    && !words[..=place].iter().any(|word| word == "if" || word == "unless") =>
-            {
-                if text.parse::<u16>().is_err() {
-                    listed("arguments of `deny`", text, &["deny_status", "status"])?;
-                }
+            _ if is_denial && place < condition && text.parse::<u16>().is_err() => {
+                listed("arguments of `deny`", text, &["deny_status", "status"])?
             }
             _ => {}
         }

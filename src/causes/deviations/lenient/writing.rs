@@ -119,9 +119,8 @@ pub(in crate::causes::deviations) fn joined(
     let (ours, theirs) = (host_and_path(base), host_and_path(reference));
     let is_absolute =
         !is_blank(reference.host) || !is_blank(reference.port) || reference.path.starts_with(b"/");
-    let drops_excess = is_absolute
-        || base.path.starts_with(b"/")
-        || !(is_blank(base.host) && is_blank(base.port)) && !theirs.is_empty();
+    let has_host = !is_blank(base.host) || !is_blank(base.port);
+    let drops_excess = is_absolute || base.path.starts_with(b"/") || has_host && !theirs.is_empty();
     let mut path = match theirs[..] {
         _ if is_absolute => without_dots(&theirs, true),
         [] if query.is_some() => ours.clone(),
