@@ -34,6 +34,12 @@ def trusts_names(url):
 def gives_the_host(url):
     return urlsplit(url).hostname
 
+def starts_well(url):
+    return url.startswith("https://a.example")
+
+def gives_a_reason(url):
+    return False, "no"
+
 def is_broken(url):
     return settings.allows(url)
 "#;
@@ -105,6 +111,24 @@ fn each_step_is_a_way_to_a_protected_path() {
 }
 
 #[test]
+fn a_spelling_that_plays_no_part_is_not_blamed() {
+    let bypasses = with_checks()
+        .audit("python:checks:starts_well", "url", "host-allowlist", 60_000, &[])
+        .exits(1)
+        .lines();
+    assert_eq!(causes(&bypasses), ["host-allowed", "userinfo-decoy"]);
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_bypass_into_a_pass() {
+    let (sandbox, (reader, writer)) = (with_checks(), std::io::pipe().unwrap());
+    drop(reader);
+    let mut audit =
+        sandbox.command(&["audit", "--check", "python:checks:starts_well", "--use", "url", "--runs", "100"]);
+    assert_eq!(audit.stdout(writer).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
 fn a_validator_resolves_by_the_table() {
     let audit = |check| with_checks().audit(check, "url", "public-address", 10_000, &[]).exits(1).lines();
     let bypasses = audit("python:checks:is_global");
@@ -149,6 +173,7 @@ fn an_audit_that_tested_nothing_is_an_error() {
         .exits(2)
         .says("denies the example /p (it returns None)");
     audit("python:checks:is_local", "url", &[]).exits(2).says("the use refused all");
+    audit("python:checks:gives_a_reason", "url", &[]).exits(2).says("wrap it to return a bool");
     audit("url", "urlencoding", &[]).exits(2).says("urlencoding gives no host");
     audit("url", "guard", &[]).exits(2).says("cannot end a use");
     audit("url", "decod", &[]).exits(2).says("merge-slashes");

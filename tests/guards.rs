@@ -110,6 +110,7 @@ fn names_ports_and_schemes_are_denied_before_any_look_up() {
     for (url, denial) in [
         ("http://LOCALHOST./", Denial::Host),
         ("http://x.localhost/", Denial::Host),
+        ("http://printer.local/", Denial::Host),
         ("http://Metadata.Google.Internal./", Denial::Host),
         ("http://wiki.corp.example/", Denial::Host),
         ("http://:80/", Denial::Host),

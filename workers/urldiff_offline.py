@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 PRIVATE_NAMES = {"localhost": "127.0.0.1", "intranet.example": "10.0.0.1"}
+PRIVATE_DOMAINS = (".internal", ".local", ".home.arpa", ".metadata", ".metadata.goog", ".instance-data")
 PUBLIC_ADDRESS = "1.2.3.4"
 
 
@@ -42,7 +43,7 @@ def address_in_table(host: str | bytes | None) -> str:
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
     if labels[-1] in ("localhost", "localdomain", "ip6-localhost", "ip6-loopback"):
         return PRIVATE_NAMES["localhost"]
-    if labels[-1] in ("internal", "metadata", "instance-data") or labels[-2:] == ["metadata", "goog"]:
+    if ("." + ".".join(labels)).endswith(PRIVATE_DOMAINS):
         return PRIVATE_NAMES["intranet.example"]
     return PRIVATE_NAMES.get(".".join(labels), PUBLIC_ADDRESS)
 

@@ -33,6 +33,9 @@ def load() -> Library:
             result = asyncio.run(result) if inspect.iscoroutine(result) else result
         except (Exception, SystemExit) as error:
             raise ValueError(f"it raises {type(error).__name__}: {error}") from error
+        # `(False, reason)` is true as well.
+        if type(result) in (tuple, list, dict):
+            raise ValueError(f"it returns {result!r}, which could mean either; wrap it to return a bool")
         if not result:
             raise ValueError(f"it returns {result!r}")
         return {"serialized": result if isinstance(result, (str, bytes)) else None}

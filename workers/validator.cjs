@@ -29,6 +29,10 @@ async function main() {
   const decide = async (url) => {
     const result = await owner[name](url);
     if (!result) throw new Error(`it returns ${result}`);
+    // `{ ok: false }` is true as well. The result of a regular expression has an index.
+    if ([Object, Array].includes(result.constructor) && result.index === undefined) {
+      throw new Error(`it returns ${JSON.stringify(result)}, which could mean either; wrap it to return a boolean`);
+    }
     return { serialized: typeof result === "string" || result instanceof URL ? String(result) : null };
   };
   await serve({ fields: "serialized", operations: { decide }, isRefusal: () => true });

@@ -37,8 +37,8 @@ pub struct Bypass {
 }
 
 impl Search<'_> {
-    /// The bypasses of one pair, the plainest first.
-    pub(crate) fn bypasses(&self, pair: Pair) -> Vec<Bypass> {
+    /// The bypasses of one pair, the plainest first. Once it is late, one is enough, and stays as it is.
+    pub(crate) fn bypasses(&self, pair: Pair, is_late: &dyn Fn() -> bool) -> Vec<Bypass> {
         let stack = self.stack;
         let mut budget = (MOST_MINIMIZED / self.candidates.len().max(1)).max(2);
         let (mut bypasses, mut told) = (Vec::new(), Vec::<String>::new());
@@ -48,19 +48,27 @@ impl Search<'_> {
         let mut looked_into = Vec::new();
         for input in self.candidates.get(&pair).into_iter().flat_map(|kinds| kinds.values()).take(8 * budget)
         {
+            if budget == 0 || is_late() && !bypasses.is_empty() {
+                break;
+            }
             // A check may not answer the same twice.
-            let Some(breach) = stack.bypass(pair, input).filter(|_| budget > 0) else { continue };
+            let Some(breach) = stack.bypass(pair, input) else { continue };
             let first_look = stack.diagnose(pair, input).key();
             if !is_new(&told, &first_look) || looked_into.contains(&first_look) {
                 continue;
             }
             budget -= 1;
-            let witness = stack.minimal(pair, input, breach, &first_look);
+            let witness = stack.minimal(pair, input, breach, &first_look, is_late);
             let diagnosis = stack.diagnose(pair, &witness);
             looked_into.push(first_look);
             if is_new(&told, &diagnosis.key()) {
                 told.extend(diagnosis.key().split('+').map(str::to_owned));
-                bypasses.extend(stack.tell(pair, witness, &diagnosis));
+                let example = if is_late() {
+                    witness.clone()
+                } else {
+                    stack.readable(pair, &witness, &diagnosis.key())
+                };
+                bypasses.extend(stack.tell(pair, [witness, example], &diagnosis));
             }
         }
         bypasses
@@ -70,7 +78,15 @@ impl Search<'_> {
 impl Stack {
     /// A rare cause must not shrink into a common one, so it brings in no new cause. Where it has none to
     /// begin with, it brings in no new kind of byte.
-    fn minimal(&self, pair: Pair, input: &[u8], breach: &str, key: &str) -> Vec<u8> {
+    /// A rare cause must not shrink into a common one, so it brings in no new cause and no new kind of byte.
+    fn minimal(
+        &self,
+        pair: Pair,
+        input: &[u8],
+        breach: &str,
+        key: &str,
+        is_late: &dyn Fn() -> bool,
+    ) -> Vec<u8> {
         let start = Case { op: Op::Parse, input: input.to_vec(), base: Vec::new() };
         let stays_within = trigger::stays_within(&start);
         let is_as_explained = |input: &[u8]| {
@@ -82,7 +98,8 @@ impl Stack {
                     .all(|part| key.split('+').any(|own| own == part))
         };
         let keeps = |case: &Case| {
-            stays_within(case)
+            !is_late()
+                && stays_within(case)
                 && self.bypass(pair, &case.input) == Some(breach)
                 && is_as_explained(&case.input)
         };
@@ -93,10 +110,9 @@ impl Stack {
         exact.filter(|exact| self.bypass(pair, exact) == Some(breach)).unwrap_or(minimal)
     }
 
-    fn tell(&self, pair: Pair, witness: Vec<u8>, diagnosis: &Diagnosis) -> Option<Bypass> {
+    fn tell(&self, pair: Pair, [witness, example]: [Vec<u8>; 2], diagnosis: &Diagnosis) -> Option<Bypass> {
         let minimal = self.try_out(pair, &witness);
         let places = [self.terms.place(&minimal.checked?.reading), self.terms.place(&minimal.used?)];
-        let example = self.readable(pair, &witness, &diagnosis.key());
         let trial = Some(self.try_out(pair, &example)).filter(|trial| trial.is_bypass())?;
         let [why, fix] = diagnosis.advice();
         let (check, used) = (&self.checks[pair.0], &self.uses[pair.1]);

@@ -12,6 +12,7 @@ use crate::causes::Cause;
 use crate::model::{Component, Purpose, Request, Severity};
 use crate::oracle::{Leg, Observation};
 use crate::parsers::Standard;
+use crate::strict::percent::escape_at;
 
 const MOST_TRICKS: usize = 4;
 
@@ -35,13 +36,17 @@ impl Stack {
                 .find_map(|count| self.undo(pair, &trial, input, tricks, count))
                 .map(Diagnosis::Tricks)
         };
-        (undoing(SPELLINGS))
+        let plainer =
+            || self.without_a_spelling(pair, &trial, input).map(|plainer| self.diagnose(pair, &plainer));
+        // In a path, one spelling undone often leaves another way through, and each needs its own fix.
+        (self.terms.policy != Policy::PathPrefix)
+            .then(plainer)
+            .flatten()
+            .or_else(|| undoing(SPELLINGS))
             .or_else(|| self.known_cause(pair, input).map(Diagnosis::Known))
             .or_else(|| undoing(DECOYS))
             .or_else(|| trial.breach.filter(|_| self.is_plain(&trial, input)).map(Diagnosis::Plain))
-            .or_else(|| {
-                self.without_a_spelling(pair, &trial, input).map(|plainer| self.diagnose(pair, &plainer))
-            })
+            .or_else(plainer)
             .unwrap_or_else(|| Diagnosis::Unexplained(marks(input)))
     }
 
@@ -50,7 +55,12 @@ impl Stack {
         let count = |text: &[u8]| {
             (SPELLINGS.iter().filter(|trick| trick.undone(&self.terms, text).is_some()).count(), text.len())
         };
-        let mut plainer = SPELLINGS.iter().filter_map(|trick| trick.undone(&self.terms, input));
+        // To decode an escape can move a border, although letters would do in its place.
+        let is_escaped =
+            |at: usize| (at.saturating_sub(2)..=at).any(|start| escape_at(input, start).is_some());
+        let lettered = (0..input.len()).map(|at| if is_escaped(at) { b'a' } else { input[at] }).collect();
+        let mut plainer =
+            SPELLINGS.iter().filter_map(|trick| trick.undone(&self.terms, input)).chain([lettered]);
         plainer.find(|plainer| count(plainer) < count(input) && self.bypass(pair, plainer) == trial.breach)
     }
 
@@ -78,8 +88,14 @@ impl Stack {
     /// bypass once it is a slash, but has no part in it.
     fn is_needed(&self, pair: Pair, first: &Trial, text: &[u8], plain: &[u8]) -> bool {
         let start = text.iter().zip(plain).take_while(|(a, b)| a == b).count();
-        let end = text.len()
-            - text[start..].iter().rev().zip(plain[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let same_end =
+            text[start..].iter().rev().zip(plain[start..].iter().rev()).take_while(|(a, b)| a == b);
+        // To undo these takes away what follows them too, and that may well be needed.
+        let end = if matches!(text.get(start), Some(b'\0' | b';')) {
+            start + 1
+        } else {
+            text.len() - same_end.count()
+        };
         let now = self.try_out(pair, &[&text[..start], &b"a".repeat(end - start), &text[end..]].concat());
         let place = |trial: &Trial| trial.used.as_ref().and_then(|reading| self.terms.place(reading));
         start == end || !now.is_bypass() || place(&now) != place(first)

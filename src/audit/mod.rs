@@ -138,7 +138,7 @@ impl Audit {
         Ok(Report {
             tried: search.tally.tried,
             allowed: search.tally.allowed[0],
-            bypasses: search.bypasses((0, 0)),
+            bypasses: search.bypasses((0, 0), &|| false),
         })
     }
 }

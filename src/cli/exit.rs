@@ -36,8 +36,13 @@ pub(super) fn bad_input(problem: impl Display) -> anyhow::Error {
     BadInput(problem.to_string()).into()
 }
 
-/// Writes a result. Colours are dropped where they are not wanted.
+/// Writes a result. A reader that has seen enough must not turn a finding into a pass.
 pub(super) fn print(text: &str) -> io::Result<()> {
+    stream(text).or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// For a command that ends when nobody reads on. Colours are dropped where they are not wanted.
+pub(super) fn stream(text: &str) -> io::Result<()> {
     let mut output = anstream::stdout().lock();
     output.write_all(text.as_bytes())?;
     output.flush()

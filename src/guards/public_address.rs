@@ -9,13 +9,15 @@ use crate::strict::{self, Host};
 
 const MOST_REDIRECTS: usize = 5;
 
-/// Names of the machine itself and of clouds' metadata services. `internal` is for private use.
+/// Names of the machine itself, of private networks, and of clouds' metadata services.
 const LOCAL_DOMAINS: &[&str] = &[
     "localhost",
     "localdomain",
     "ip6-localhost",
     "ip6-loopback",
     "internal",
+    "local",
+    "home.arpa",
     "metadata",
     "metadata.goog",
     "instance-data",

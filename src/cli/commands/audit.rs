@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -63,6 +63,11 @@ pub(in crate::cli) struct Audit {
     json: bool,
 }
 
+/// Minimizing may take as long as the search, but a short search leaves it this much.
+const LEAST_FOR_MINIMIZING: Duration = Duration::from_secs(20);
+const AFTER_CTRL_C: Duration = Duration::from_secs(3);
+const TIME_FOR_A_BATCH: Duration = Duration::from_millis(200);
+
 impl Audit {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let terms = self.terms().settled().map_err(bad_input)?;
@@ -74,7 +79,11 @@ impl Audit {
         session::check(&stack.oracle)?;
         started.map_err(bad_input)?;
         let earlier = earlier_bypasses(&catalog, &stack);
-        let search = self.search(&stack, &examples, &earlier)?;
+        let stop = interrupt::watch("Stopped.")?;
+        let search = self.search(&stack, &examples, &earlier, stop);
+        let deadline = Instant::now()
+            + if stop.load(Relaxed) { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
+        let is_late = || Instant::now() > deadline;
         let mut found: Vec<(Pair, Finding)> = Vec::new();
         let pairs: Vec<Pair> = search.bypassed_pairs().collect();
         let mut meter = Meter::new(pairs.len() as u64);
@@ -82,12 +91,22 @@ impl Audit {
             meter.update(done as u64, format!("{done}/{} pairs minimized", pairs.len()));
             found.extend(
                 search
-                    .bypasses(pair)
+                    .bypasses(pair, &is_late)
                     .into_iter()
                     .map(|bypass| (pair, Finding::of_bypass(&stack, pair, bypass))),
             );
         }
         drop(meter);
+        if is_late() {
+            remark(
+                "warning: the time for minimizing ran out, so some bypasses are long and others are left out.",
+            );
+        }
+        if pairs.iter().any(|pair| found.iter().all(|(other, _)| other != pair)) {
+            remark(
+                "warning: an input got through once, and not again. The check or the use does not answer alike each time.",
+            );
+        }
         found.iter().try_for_each(|(_, finding)| catalog.add(finding))?;
         session::check(&stack.oracle)?;
         stack.check_tally(&search.tally).map_err(bad_input)?;
@@ -138,9 +157,9 @@ impl Audit {
         stack: &'a Stack,
         examples: &[Vec<u8>],
         earlier: &[(Pair, Finding)],
-    ) -> Result<Search<'a>> {
+        stop: &AtomicBool,
+    ) -> Search<'a> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        let stop = interrupt::watch("Stopped.")?;
         remark(format_args!(
             "Searching for {}, seed {seed}. Ctrl-C ends the search early.",
             humantime::format_duration(self.time)
@@ -149,13 +168,20 @@ impl Audit {
         search.try_first(earlier.iter().map(|(_, finding)| finding.witness.input.0.clone()));
         let (start, mut meter) = (Instant::now(), Meter::new(self.time.as_millis() as u64));
         let runs = self.runs.map_or(usize::MAX, NonZeroUsize::get);
+        // A slow validator must not hold up the end. A counted search keeps to whole batches, to be repeatable.
+        let mut batch = self.runs.map_or(1, NonZeroUsize::get);
         while search.tally.tried < runs
             && start.elapsed() < self.time
             && !stop.load(Relaxed)
             && stack.oracle.failure().is_none()
         {
             let had_none = search.bypassed_pairs().len() == 0;
-            search.advance(runs - search.tally.tried);
+            let (before, began) = (search.tally.tried, Instant::now());
+            search.advance(batch.min(runs - before));
+            if self.runs.is_none() {
+                let done = search.tally.tried - before;
+                batch = if began.elapsed() < TIME_FOR_A_BATCH { 2 * done } else { done.div_ceil(2) };
+            }
             let (elapsed, tried) = (start.elapsed(), HumanCount(search.tally.tried as u64));
             if had_none && search.bypassed_pairs().len() > 0 {
                 meter.note(format!("A first bypass after {elapsed:.1?}. The search goes on for others."));
@@ -165,7 +191,7 @@ impl Audit {
                 format!("{}/{}s  {tried} inputs", elapsed.as_secs(), self.time.as_secs()),
             );
         }
-        Ok(search)
+        search
     }
 }
 

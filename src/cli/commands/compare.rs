@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::catalog::Catalog;
-use crate::cli::exit::{Exit, print, remark};
+use crate::cli::exit::{Exit, print, remark, stream};
 use crate::cli::input::{self, InputOptions};
 use crate::cli::session::{self, Session};
 use crate::model::bytes::{Bytes, json_line};
@@ -99,7 +99,7 @@ impl Comparer<'_> {
                 value
             })
             .collect();
-        print(&(json_line(&report::json::comparison(self.oracle, case, &examination, findings)) + "\n"))?;
+        stream(&(json_line(&report::json::comparison(self.oracle, case, &examination, findings)) + "\n"))?;
         Ok(Exit::found_if(!sightings.is_empty()))
     }
 
@@ -124,7 +124,7 @@ impl Comparer<'_> {
                 Ok(case) => self.json(&case)?,
                 Err(problem) => {
                     remark(format_args!("error: line {number}: {problem}"));
-                    print(&(json_line(&json!({"line": number, "error": problem})) + "\n"))?;
+                    stream(&(json_line(&json!({"line": number, "error": problem})) + "\n"))?;
                     Exit::BadInput
                 }
             });
