@@ -71,6 +71,24 @@ fn each_size_limit_explains_only_its_own_parser_and_only_past_it() {
 }
 
 #[test]
+fn no_model_recurses_as_deep_as_its_input_is_long() {
+    for standard in Standard::ALL.iter().copied() {
+        for cause in deviations::of(standard) {
+            let mut case = causes::Example::Repeated(Op::Query, "a=", "[b", 2000).case();
+            case.input.extend(b"]=1");
+            let model = deviations::predict(
+                standard,
+                &case.request(Purpose::Search),
+                &mut Switches::new(&[cause], 1),
+            );
+            assert!(
+                model.value(crate::Component::Nested).is_none_or(|tree| !tree.starts_with(br#"{"a=":{"#))
+            );
+        }
+    }
+}
+
+#[test]
 fn names_are_unique_and_fit_an_id() {
     let mut names = BTreeSet::new();
     for cause in causes::all() {

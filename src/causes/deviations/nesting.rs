@@ -85,6 +85,9 @@ static OBJECT_NAMES_DROPPED: Cause = Cause {
     stance: Stance::Permitted,
 };
 
+/// A deviation can make a key of a value, whose depth the dialect has not limited. The tree is recursive.
+const DEEPEST: usize = 64;
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
     Index(u32),
@@ -107,6 +110,9 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
         let (raw_key, value) = halves(field, switches);
         let Some(raw_key) = &renamed(raw_key, switches) else { continue };
         let (raw_steps, decoded) = (steps(raw_key), decode_form(raw_key));
+        if steps(&decoded).len() > DEEPEST {
+            return None;
+        }
         let is_number = |step: &[u8]| !step.is_empty() && step.iter().all(u8::is_ascii_digit);
         let looks_alike = steps(&decoded)
             .iter()
