@@ -61,7 +61,8 @@ impl Clause {
     pub(crate) fn link(self) -> String {
         match self {
             Self::Rfc(number, section) => {
-                format!("https://www.rfc-editor.org/rfc/rfc{number}#section-{section}")
+                let part = if section.starts_with(char::is_alphabetic) { "appendix" } else { "section" };
+                format!("https://www.rfc-editor.org/rfc/rfc{number}#{part}-{section}")
             }
             Self::Uts46(anchor) => format!("https://www.unicode.org/reports/tr46/#{anchor}"),
             Self::Url(_, anchor) => format!("https://url.spec.whatwg.org/#{anchor}"),
