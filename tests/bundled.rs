@@ -132,6 +132,16 @@ fn bytes_that_an_api_cannot_take_are_skipped() {
     );
 }
 
+#[test]
+#[ignore = "needs every bundled worker"]
+fn a_query_that_php_can_make_no_tree_of_is_not_one_without_the_parameter() {
+    let example = ["--example", "%aa&role=admin"];
+    Sandbox::new()
+        .audit("php", "python-urllib", "query-parameter", 1, &example)
+        .exits(2)
+        .says("denies the example");
+}
+
 /// Public reports, with neutral names: the report, the worker, the operation, the input, any base, and
 /// the findings that blame the worker.
 type Report =

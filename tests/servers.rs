@@ -123,7 +123,42 @@ fn what_nginx_forwards_follows_the_users_rules() {
             .contains(&"doubled-slash")
     );
     audit("if ($uri ~ '^/admin(/|$)') { return 403; }\nlocation / { proxy_pass http://backend/; }").exits(0);
-    audit("return;").exits(3).says("invalid number of arguments in \"return\"");
+    audit("location /public/ { proxy_set_header Host $host; proxy_pass http://backend/public/; }\nlocation = /- { proxy_pass http://backend; }").exits(0);
+    audit("return;").exits(2).says("invalid number of arguments in \"return\" directive in the rules");
+}
+
+#[test]
+#[ignore = "needs the servers"]
+fn the_search_starts_from_the_paths_in_the_rules() {
+    let sandbox = Sandbox::new();
+    let audit = |server: &str, rules: &str| {
+        sandbox.write("rules", rules);
+        sandbox.audit(server, "matchit", "path-prefix", 1000, &["--rules", &format!("{server}=rules")])
+    };
+    for (server, rules, cause, witness) in [
+        (
+            "haproxy",
+            "http-request deny if { path_beg /admin }\nhttp-request replace-path ^/api/(.*) /\\1",
+            "rewritten-after-check",
+            "/api/admin",
+        ),
+        (
+            "nginx",
+            "location /admin { deny all; } location /api { proxy_pass http://backend/; }",
+            "rewritten-after-check",
+            "/apiadmin",
+        ),
+        ("nginx", "location /public/ { proxy_pass http://backend; }", "dot-segment", "/admin/../public/"),
+    ] {
+        let bypasses = audit(server, rules).exits(1).lines();
+        assert!(
+            bypasses.iter().any(|bypass| bypass["cause"] == cause && bypass["witness"] == witness),
+            "{bypasses:?}"
+        );
+    }
+    audit("haproxy", "acl is_admin path_beg /admin\nhttp-request deny if is_admn")
+        .exits(2)
+        .says("line 2 of the rules");
 }
 
 fn descendants(pid: &str) -> Vec<String> {

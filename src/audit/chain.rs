@@ -99,7 +99,9 @@ impl Stage {
                 _ if !origin.is_empty() => target(reading.parts().path, reading.parts().query),
                 written => written.unwrap_or(text).to_vec(),
             };
-            (reading.is_accepted() && (origin.is_empty() || text.starts_with(b"/")))
+            // A reader that can make no tree of a query has not said that the parameter is absent.
+            let is_mute = op == Op::Query && !has_parameters(&reading);
+            (reading.is_accepted() && !is_mute && (origin.is_empty() || text.starts_with(b"/")))
                 .then_some(Passed { reading, output })
         };
         parser.read_all(&requests).into_iter().zip(texts).map(pass).collect()
@@ -113,6 +115,12 @@ pub(super) fn operation(policy: Policy, parser: &dyn Parser) -> Op {
         Policy::QueryParameter => Op::Query,
         _ => Op::Parse,
     }
+}
+
+fn has_parameters(reading: &Reading) -> bool {
+    let is_tree = |tree| serde_json::from_slice::<serde_json::Value>(tree).is_ok();
+    reading.value(Component::Chosen).or(reading.value(Component::Pairs)).is_some()
+        || reading.value(Component::Nested).is_some_and(is_tree)
 }
 
 fn target(path: &[u8], query: Option<&[u8]>) -> Vec<u8> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Policy;
-use super::chain::{Chain, Stage, operation};
+use super::chain::{Chain, Passed, Stage, operation};
 use super::stack::{Pair, Stack, Trial};
 use super::trick::{self, DECOYS, SPELLINGS, Trick};
 use crate::anatomy::Class;
@@ -15,12 +15,15 @@ use crate::parsers::Standard;
 use crate::strict::percent::escape_at;
 
 const MOST_TRICKS: usize = 4;
+const MOST_IDLE: usize = 8;
 
 pub(super) enum Diagnosis {
     /// Undoing these makes the check and the use agree.
     Tricks(Vec<&'static Trick>),
     /// A known cause makes one of the two leave its standard, or their standards differ.
     Known(&'static Cause),
+    /// The check would deny what it hands on.
+    Rewritten,
     /// It is valid, and `strict` reads what the use reads.
     Plain(&'static str),
     /// With the kinds of odd byte in the input.
@@ -30,20 +33,30 @@ pub(super) enum Diagnosis {
 impl Stack {
     /// The input must be a bypass.
     pub(super) fn diagnose(&self, pair: Pair, input: &[u8]) -> Diagnosis {
+        self.diagnose_within(pair, input, MOST_IDLE)
+    }
+
+    /// Up to `idle` spellings that play no part are taken away first.
+    fn diagnose_within(&self, pair: Pair, input: &[u8], idle: usize) -> Diagnosis {
         let trial = self.try_out(pair, input);
         let undoing = |tricks| {
             (1..=MOST_TRICKS)
                 .find_map(|count| self.undo(pair, &trial, input, tricks, count))
                 .map(Diagnosis::Tricks)
         };
-        let plainer =
-            || self.without_a_spelling(pair, &trial, input).map(|plainer| self.diagnose(pair, &plainer));
+        let plainer = || {
+            let left = idle.checked_sub(1)?;
+            Some(self.diagnose_within(pair, &self.without_a_spelling(pair, &trial, input)?, left))
+        };
+        let is_rewritten =
+            |passed: &Passed| passed.output != input && self.allowed(pair.0, &passed.output).is_none();
         // In a path, one spelling undone often leaves another way through, and each needs its own fix.
         (self.terms.policy != Policy::PathPrefix)
             .then(plainer)
             .flatten()
             .or_else(|| undoing(SPELLINGS))
             .or_else(|| self.known_cause(pair, input).map(Diagnosis::Known))
+            .or_else(|| trial.checked.as_ref().is_some_and(is_rewritten).then_some(Diagnosis::Rewritten))
             .or_else(|| undoing(DECOYS))
             .or_else(|| trial.breach.filter(|_| self.is_plain(&trial, input)).map(Diagnosis::Plain))
             .or_else(plainer)
@@ -52,16 +65,13 @@ impl Stack {
 
     /// The input with a spelling undone that makes no difference to the bypass.
     fn without_a_spelling(&self, pair: Pair, trial: &Trial, input: &[u8]) -> Option<Vec<u8>> {
-        let count = |text: &[u8]| {
-            (SPELLINGS.iter().filter(|trick| trick.undone(&self.terms, text).is_some()).count(), text.len())
-        };
         // To decode an escape can move a border, although letters would do in its place.
         let is_escaped =
             |at: usize| (at.saturating_sub(2)..=at).any(|start| escape_at(input, start).is_some());
         let lettered = (0..input.len()).map(|at| if is_escaped(at) { b'a' } else { input[at] }).collect();
         let mut plainer =
             SPELLINGS.iter().filter_map(|trick| trick.undone(&self.terms, input)).chain([lettered]);
-        plainer.find(|plainer| count(plainer) < count(input) && self.bypass(pair, plainer) == trial.breach)
+        plainer.find(|plainer| plainer != input && self.bypass(pair, plainer) == trial.breach)
     }
 
     /// Exactly `count` of the tricks, in their order.
@@ -98,7 +108,9 @@ impl Stack {
         };
         let now = self.try_out(pair, &[&text[..start], &b"a".repeat(end - start), &text[end..]].concat());
         let place = |trial: &Trial| trial.used.as_ref().and_then(|reading| self.terms.place(reading));
-        start == end || !now.is_bypass() || place(&now) != place(first)
+        start == end
+            || !now.is_bypass()
+            || self.terms.policy != Policy::QueryParameter && place(&now) != place(first)
     }
 
     /// Either the use goes where it went and the check now sees it, or the check sees what it saw and the use
@@ -165,6 +177,7 @@ impl Diagnosis {
         match self {
             Self::Tricks(tricks) => tricks.iter().map(|trick| trick.name).collect::<Vec<_>>().join("+"),
             Self::Known(cause) => cause.name.to_owned(),
+            Self::Rewritten => "rewritten-after-check".to_owned(),
             Self::Plain(breach) => format!("{breach}-allowed"),
             Self::Unexplained(marks) => format!("unexplained{marks}"),
         }
@@ -181,6 +194,11 @@ impl Diagnosis {
                 [tricks.iter().map(|trick| trick.why).collect::<Vec<_>>().join(" "), fixes.join(" ")]
             }
             Self::Known(cause) => [cause.text, ONE_PARSER].map(str::to_owned),
+            Self::Rewritten => [
+                "The check looks at the input before it rewrites it, and would deny the result.",
+                "Rewrite first, and check what is handed on.",
+            ]
+            .map(str::to_owned),
             Self::Plain(breach) => [
                 "No parser is confused: the check allows what the policy forbids.",
                 trick::advice_on_plain(breach),

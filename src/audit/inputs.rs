@@ -60,6 +60,31 @@ impl Terms {
         }
     }
 
+    /// A check may want more than the policy does, and an example shows what: a path, a port, a suffix.
+    fn shapes_like(&self, example: &str, forbidden: &str) -> Vec<String> {
+        if self.policy == Policy::PathPrefix {
+            let ends = example.match_indices('/').map(|(at, _)| at).skip(1).take(4).chain([example.len()]);
+            let around = |start: &str| {
+                let climb = "/..".repeat(start.matches('/').count().min(8));
+                let (beside, under) = (format!("{start}{}", &forbidden[1..]), format!("{start}{forbidden}"));
+                [
+                    beside,
+                    under,
+                    format!("{start}{climb}{forbidden}"),
+                    format!("{start}..{forbidden}"),
+                    format!("{forbidden}/..{start}"),
+                ]
+            };
+            return ends.flat_map(|end| around(&example[..end])).collect();
+        }
+        let host = crate::strict::split::reference(example.as_bytes()).host.map(String::from_utf8_lossy);
+        let others = |host: &str| {
+            [format!("{forbidden}@{host}"), format!("{host}@{forbidden}"), forbidden.to_owned()]
+                .map(|other| example.replacen(host, &other, 1))
+        };
+        host.map(|host| others(&host).into()).unwrap_or_default()
+    }
+
     /// `A` stands for what is allowed, and `B` for what is not.
     fn shapes(&self, forbidden: &str) -> Vec<Vec<u8>> {
         const OF_HOSTS: &[&str] = &[
@@ -98,21 +123,12 @@ impl Inputs {
     pub(super) fn new(terms: &Terms, starts: &[Vec<u8>], seed: u64) -> Self {
         let forbidden = terms.forbidden();
         let mut shapes: Vec<Vec<u8>> = forbidden.iter().flat_map(|place| terms.shapes(place)).collect();
-        // A check may want more than its host, and an example shows what: a path, a port, a suffix.
-        for start in starts {
-            let (text, allowed) = (String::from_utf8_lossy(start), &terms.allow[0]);
-            let hosts = [
-                format!("{}@{allowed}", forbidden[0]),
-                format!("{allowed}@{}", forbidden[0]),
-                forbidden[0].to_owned(),
-            ];
-            let host = crate::strict::split::reference(start).host.map(String::from_utf8_lossy);
-            shapes.extend(host.iter().flat_map(|host| {
-                hosts
-                    .each_ref()
-                    .map(|other| text.replacen(&**host, &other.replace(allowed, host), 1).into_bytes())
-            }));
-        }
+        shapes.extend(
+            starts
+                .iter()
+                .flat_map(|start| terms.shapes_like(&String::from_utf8_lossy(start), forbidden[0]))
+                .map(String::into_bytes),
+        );
         shapes.dedup();
         let is_swept = |shape: &&Vec<u8>| {
             !shape.starts_with(b"http://") && memchr::memmem::find(shape, forbidden[0].as_bytes()).is_some()

@@ -34,6 +34,7 @@ pub(crate) use stack::{Pair, Stack};
 pub(crate) use step::Step;
 pub use terms::Policy;
 pub(crate) use terms::Terms;
+pub(crate) use trick::advice_on;
 
 use crate::oracle::{FIRST_SUBJECT, Oracle};
 use crate::parsers::Parser;

@@ -53,10 +53,14 @@ impl Program {
         let protected = protected.to_owned();
         let read = move |request: &Request<'_>| match http::Uri::try_from(request.input) {
             Err(error) => Reading::rejected(request, error),
-            // The reading is the route that was taken.
+            // A protected route stands for all that it matches.
             Ok(uri) => Reading::accepted().with(
                 Component::Path,
-                Some(if router.at(uri.path()).is_ok_and(|found| *found.value) { &protected } else { "/" }),
+                Some(if router.at(uri.path()).is_ok_and(|found| *found.value) {
+                    &protected
+                } else {
+                    uri.path()
+                }),
             ),
         };
         Ok(Self { name: "matchit", version: env!("PINNED_matchit"), read: Box::new(read) })

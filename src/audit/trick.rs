@@ -232,6 +232,11 @@ pub(super) fn advice_on_plain(breach: &str) -> &'static str {
     }
 }
 
+/// Why a spelling of this name lets an input through, and how to stop it.
+pub(crate) fn advice_on(name: &str) -> Option<[&'static str; 2]> {
+    SPELLINGS.iter().chain(DECOYS).find(|trick| trick.name == name).map(|trick| [trick.why, trick.fix])
+}
+
 impl Trick {
     /// `None` if the text has no such spelling.
     pub(super) fn undone(&self, terms: &Terms, text: &[u8]) -> Option<Vec<u8>> {

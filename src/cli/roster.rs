@@ -222,6 +222,18 @@ impl Roster {
             name,
             Ok([std::env::current_exe()?.into()].into_iter().chain(words.map(OsString::from)).collect()),
         )
+        .map_err(|error| {
+            if rules.is_some() && self.requirement(name).is_none() { bad_input(error) } else { error }
+        })
+    }
+
+    /// The paths that the user's rules name.
+    pub(super) fn paths_in_rules(&self) -> impl Iterator<Item = &str> {
+        let words = self
+            .rules
+            .values()
+            .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && !"/-_.".contains(c)));
+        words.filter(|word| word.starts_with('/') && !word.starts_with("//")).take(32)
     }
 
     fn launch(&self, name: &str, command: Result<Vec<OsString>>) -> Result<Worker> {

@@ -24,6 +24,22 @@ impl Config<'_> {
         words.into_iter().map(str::to_owned).collect()
     }
 
+    /// A server's complaint, without the name of a file that is gone. HAProxy's rules keep their lines.
+    pub(super) fn with_own_lines(&self, kind: ServerKind, complaint: &str) -> String {
+        let before = Config { rules: "", ..*self }.text(kind).lines().count() - 1;
+        let file = format!("{}/{FILE}", self.folder);
+        let mut pieces = complaint.split(&file);
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |text, piece| {
+            let rest = piece.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
+            let line = piece[..piece.len() - rest.len()].trim_matches(':').parse::<usize>().ok();
+            match line.and_then(|line| line.checked_sub(before)).filter(|_| kind == ServerKind::Haproxy) {
+                Some(line) => format!("{text}line {line} of the rules{rest}"),
+                None => format!("{text}the rules{rest}"),
+            }
+        })
+    }
+
     pub(super) fn text(&self, kind: ServerKind) -> String {
         let Self { port, backend, rules, .. } = self;
         match kind {

@@ -74,7 +74,10 @@ impl Server {
         let start = Instant::now();
         while server.ask(b"/").is_err() {
             if !server.is_running() || start.elapsed() > START_PATIENCE {
-                bail!("{kind} does not start:\n{}", fs::read_to_string(errors)?);
+                bail!(
+                    "{kind} does not start:\n{}",
+                    config.with_own_lines(kind, &fs::read_to_string(errors)?)
+                );
             }
             std::thread::sleep(Duration::from_millis(10));
         }

@@ -52,6 +52,19 @@ fn every_difference_of_every_pair_is_explained() {
 }
 
 #[test]
+fn a_fault_in_normalizing_is_explained_in_one_label_of_several() {
+    let oracle = Oracle::new(vec![linked("ada")]);
+    for (input, id) in [
+        ("ws:\u{A1}.xn--ls1dga", "parse.acceptance.ada.new-pairs-not-composed"),
+        ("ws:\u{C4}\u{304}.xn--cta311l", "parse.acceptance.ada.precomposed-not-reordered"),
+    ] {
+        let mut found = ids(&mut triage(&oracle), &parse(input));
+        found.retain(|id| id.contains(".ada."));
+        assert_eq!(found, [id]);
+    }
+}
+
+#[test]
 fn a_parser_that_follows_its_standard_is_never_blamed() {
     let oracle = Oracle::new(parsers::references::all());
     for case in Op::ALL.iter().flat_map(|&op| cases(op, 3).take(5_000)) {

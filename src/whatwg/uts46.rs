@@ -3,7 +3,8 @@
 //! The mapping table and the character properties come from ICU4X, and Punycode from `idna`.
 
 use icu_normalizer::properties::{
-    CanonicalCombiningClassMapBorrowed, CanonicalDecompositionBorrowed, Decomposed,
+    CanonicalCombiningClassMapBorrowed, CanonicalCompositionBorrowed, CanonicalDecompositionBorrowed,
+    Decomposed,
 };
 use icu_normalizer::uts46::Uts46MapperBorrowed;
 use idna::punycode;
@@ -100,10 +101,16 @@ fn departing_normalization(text: &[char], normalized: Vec<char>, departs: Depart
         _ => false,
     };
     let is_unknown_pair = |pair: &[char], departs: Departs<'_>| match normalize(pair)[..] {
-        [composed] => departs(Departure::CompositionUnknown(composed)),
+        // The second may itself be a pair, of which half is taken.
+        [composed, ..] if composed != pair[0] => departs(Departure::CompositionUnknown(composed)),
         _ => false,
     };
-    if mapped != normalized && looks_ordered && mapped.windows(2).any(goes_unnoticed) {
+    let is_unnoticed = mapped != normalized && looks_ordered && mapped.windows(2).any(goes_unnoticed);
+    // A letter and a mark that compose as they stand set the whole normalization off.
+    let composes = |pair: &[char]| {
+        class(pair[1]) != 0 && CanonicalCompositionBorrowed::new().compose(pair[0], pair[1]).is_some()
+    };
+    if is_unnoticed && !mapped.windows(2).any(composes) {
         mapped
     } else if unknown.is_empty() && !mapped.windows(2).any(|pair| is_unknown_pair(pair, departs)) {
         normalized

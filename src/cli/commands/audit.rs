@@ -78,9 +78,11 @@ impl Audit {
         let started = stack.check_start(&examples);
         session::check(&stack.oracle)?;
         started.map_err(bad_input)?;
+        let starts: Vec<Vec<u8>> =
+            examples.into_iter().chain(session.roster.paths_in_rules().map(Vec::from)).collect();
         let earlier = earlier_bypasses(&catalog, &stack);
         let stop = interrupt::watch("Stopped.")?;
-        let search = self.search(&stack, &examples, &earlier, stop);
+        let search = self.search(&stack, &starts, &earlier, stop);
         let deadline = Instant::now()
             + if stop.load(Relaxed) { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
         let is_late = || Instant::now() > deadline;
@@ -155,7 +157,7 @@ impl Audit {
     fn search<'a>(
         &self,
         stack: &'a Stack,
-        examples: &[Vec<u8>],
+        starts: &[Vec<u8>],
         earlier: &[(Pair, Finding)],
         stop: &AtomicBool,
     ) -> Search<'a> {
@@ -164,7 +166,7 @@ impl Audit {
             "Searching for {}, seed {seed}. Ctrl-C ends the search early.",
             humantime::format_duration(self.time)
         ));
-        let mut search = Search::new(stack, examples, seed);
+        let mut search = Search::new(stack, starts, seed);
         search.try_first(earlier.iter().map(|(_, finding)| finding.witness.input.0.clone()));
         let (start, mut meter) = (Instant::now(), Meter::new(self.time.as_millis() as u64));
         let runs = self.runs.map_or(usize::MAX, NonZeroUsize::get);

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use crate::catalog;
 use crate::causes::{self, Cause};
 use crate::cli::exit::{Exit, bad_input, print};
 use crate::cli::session::{self, Session};
 use crate::report::table::{BOLD, labelled};
 use crate::report::{cause, comparison};
+use crate::{audit, catalog};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Explain {
@@ -22,7 +22,12 @@ impl Explain {
             print(&causes::all().map(entry).collect::<String>())?;
             return Ok(Exit::NothingNew);
         };
-        let known = name.rsplit('.').next().and_then(causes::named);
+        let last = name.rsplit('.').next().unwrap_or_default();
+        let known = causes::named(last);
+        if let Some([why, fix]) = audit::advice_on(last).filter(|_| known.is_none()) {
+            print(&format!("{BOLD}{last}{BOLD:#}\n\n{}{}", labelled("why", why), labelled("fix", fix)))?;
+            return Ok(Exit::NothingNew);
+        }
         let known = known
             .ok_or_else(|| bad_input(format!("there is no cause {name:?}; `urldiff explain` lists them")))?;
         let (catalog, oracle) = (session.catalog()?, session.oracle()?);

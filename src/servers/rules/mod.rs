@@ -22,7 +22,7 @@ fn listed(kind: &str, word: &str, list: &[&str]) -> Result<(), String> {
     match list.contains(&word) {
         true => Ok(()),
         false => Err(format!(
-            "`{word}` is refused, as a rule may name no address, file or module; the {kind} are {}",
+            "`{word}` is refused, as it might name an address, a file or a module; the {kind} that are taken are {}",
             list.join(", ")
         )),
     }

@@ -15,6 +15,8 @@ const DIRECTIVES: &[&str] = &[
     "rewrite",
     "set",
 ];
+/// They have no bearing on the target, and are left out.
+const OF_HEADERS: &[&str] = &["add_header", "proxy_http_version", "proxy_set_header"];
 const FORWARD: &str = "proxy_pass http://backend;\n";
 
 /// The words of a directive as they are written, and the `;`, `{` or `}` after them.
@@ -24,26 +26,28 @@ struct Directive {
     end: char,
 }
 
-/// Each directive is written anew with its words in quotes, so that nginx cannot split it otherwise. Every
-/// location forwards, and there is one for `/`.
+/// Each directive is written anew with its words in quotes, so that nginx cannot split it otherwise. Rules
+/// that do not say what is forwarded get that in every location, and one for `/`.
 pub(in crate::servers) fn vetted(text: &str) -> Result<String, Refusal> {
-    // For each open block, whether it still has to forward.
+    let mut all = directives(text)?;
+    let is = |directive: &Directive, names: &[&str]| {
+        directive.words.first().is_some_and(|name| names.contains(&name.as_str()))
+    };
+    all.retain(|directive| !is(directive, OF_HEADERS) || directive.end != ';');
+    let forward = if all.iter().any(|directive| is(directive, &["proxy_pass"])) { "" } else { FORWARD };
+    // For each open block, whether it is a location.
     let (mut written, mut blocks, mut has_root) = (String::new(), Vec::new(), false);
-    for Directive { line, words, end } in directives(text)? {
+    for Directive { line, words, end } in all {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         if end == '}' {
-            let lacks_forward = blocks
+            let is_location = blocks
                 .pop()
                 .filter(|_| words.is_empty())
                 .ok_or((line, "a `}` is out of place".to_owned()))?;
-            written += if lacks_forward { FORWARD } else { "" };
+            written += if is_location { forward } else { "" };
         } else {
             check(&words).map_err(|problem| (line, problem))?;
             has_root |= blocks.is_empty() && matches!(words[..], ["location", "/"] | ["location", "^~", "/"]);
-            blocks
-                .last_mut()
-                .into_iter()
-                .for_each(|lacks_forward| *lacks_forward &= words[0] != "proxy_pass");
             blocks.extend((end == '{').then_some(words[0] == "location"));
         }
         written.extend(words.iter().map(|word| format!("\"{word}\" ")).chain([format!("{end}\n")]));
@@ -51,7 +55,7 @@ pub(in crate::servers) fn vetted(text: &str) -> Result<String, Refusal> {
     match (blocks.is_empty(), has_root) {
         (false, _) => Err((text.lines().count(), "a `{` is not closed".to_owned())),
         (true, true) => Ok(written),
-        (true, false) => Ok(format!("{written}location / {{ {FORWARD} }}\n")),
+        (true, false) => Ok(format!("{written}location / {{ {forward} }}\n")),
     }
 }
 
