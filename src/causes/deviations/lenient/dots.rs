@@ -23,8 +23,6 @@ pub(super) static ALL: &[&Cause] = &[
     &DOTS_KEPT_WITHOUT_BASE_PATH,
     &RELATIVE_BASE_ADDS_NO_SLASH,
     &ROOTLESS_DOTDOT_KEPT,
-    &DOTDOT_CANCELS_DOTDOT,
-    &FIRST_SEGMENT_PROTECTED,
     &FINAL_DOT_MERGES_SLASH,
     &EMPTY_HOST_ADDS_NO_SLASH,
     &QUERY_DROPS_FINAL_SLASH,
@@ -131,22 +129,6 @@ static ROOTLESS_DOTDOT_KEPT: Cause = Cause {
     stance: Stance::Bug,
 };
 
-static DOTDOT_CANCELS_DOTDOT: Cause = Cause {
-    name: "dotdot-cancels-dotdot",
-    text: "A `..` that was kept above the root is removed by a later one, as if it were a name.",
-    clauses: &[Rfc(3986, "5.2.4")],
-    examples: &[Resolve("../../../q", "http://a.example/")],
-    stance: Stance::Bug,
-};
-
-static FIRST_SEGMENT_PROTECTED: Cause = Cause {
-    name: "first-segment-protected",
-    text: "In a path that does not start with `/`, `..` cannot remove the first segment.",
-    clauses: &[Rfc(3986, "5.2.4")],
-    examples: &[Resolve("../q", "ftp:p/r")],
-    stance: Stance::Bug,
-};
-
 static FINAL_DOT_MERGES_SLASH: Cause = Cause {
     name: "final-dot-merges-slash",
     text: "An empty segment before a final dot segment is lost.",
@@ -196,15 +178,13 @@ static FRAGMENT_REMOVES_BASE_DOTS: Cause = Cause {
 };
 
 /// Each of them changes one rule of the stack.
-const HABITS: [&Cause; 10] = [
+const HABITS: [&Cause; 8] = [
     &EMPTY_SEGMENTS_DROPPED,
     &EXCESS_DOTDOT_KEPT,
     &ROOTLESS_DOTDOT_KEPT,
-    &DOTDOT_CANCELS_DOTDOT,
     &DOTDOT_EATS_ROOT,
     &DOTDOT_UNROOTS,
     &ROOTLESS_STAYS_ROOTLESS,
-    &FIRST_SEGMENT_PROTECTED,
     &FINAL_DOT_DROPS_SLASH,
     &FINAL_DOT_MERGES_SLASH,
 ];
@@ -250,7 +230,7 @@ pub(super) fn target_path(
     if gets_root {
         path.insert(0, b'/');
     }
-    let (mut result, by_rfc) = (stacked(&path, on), stacked(&path, [false; 10]));
+    let (mut result, by_rfc) = (stacked(&path, on), stacked(&path, [false; 8]));
     if (path != by_rfc || path != result)
         && keepers.into_iter().any(|(applies, cause)| applies && switches.fire(cause))
     {
@@ -290,16 +270,14 @@ pub(in crate::causes) fn without_dot_segments_or_root(path: &[u8]) -> Vec<u8> {
 }
 
 /// With no habit, this is the standard's result.
-fn stacked(path: &[u8], habits: [bool; 10]) -> Vec<u8> {
+fn stacked(path: &[u8], habits: [bool; 8]) -> Vec<u8> {
     let [
         drops_empty,
         keeps_excess,
         keeps_if_rootless,
-        cancels,
         eats_root,
         unroots,
         stays_rootless,
-        protects,
         drops_slash,
         merges_slash,
     ] = habits;
@@ -308,18 +286,15 @@ fn stacked(path: &[u8], habits: [bool; 10]) -> Vec<u8> {
     let (mut stack, mut ends_in_dots) = (Vec::<&[u8]>::new(), false);
     for (place, &segment) in segments.iter().enumerate() {
         let is_last = place + 1 == segments.len();
-        let is_protected = protects && !is_rooted && stack.len() == 1;
-        let may_pop =
-            |last: &&[u8]| !is_protected && (*last != b".." || cancels && (is_last || stack.len() > 1));
         ends_in_dots = matches!(segment, b"." | b"..");
         match segment {
             b"" if drops_empty && !is_last => {}
             b"." => {}
-            b".." if stack.last().is_some_and(may_pop) => {
+            b".." if stack.last().is_some_and(|last| *last != b"..") => {
                 stack.pop();
                 is_rooted |= stack.is_empty() && !stays_rootless && !path.starts_with(b"/");
             }
-            b".." if keeps_excess || keeps_if_rootless && !is_rooted || is_protected => {
+            b".." if keeps_excess || keeps_if_rootless && !is_rooted => {
                 stack.push(segment);
                 ends_in_dots = false;
             }
@@ -342,7 +317,7 @@ mod tests {
 
         #[test]
         fn without_habits_the_stack_is_the_standard(path in r"(a|\.|\.\.|/|/|/){0,10}") {
-            prop_assert_eq!(super::stacked(path.as_bytes(), [false; 10]), crate::strict::resolve::without_dot_segments(path.as_bytes()));
+            prop_assert_eq!(super::stacked(path.as_bytes(), [false; 8]), crate::strict::resolve::without_dot_segments(path.as_bytes()));
         }
     }
 }

@@ -42,7 +42,7 @@ static FILE_TARGET_GETS_SLASHES: Cause = Cause {
     text: "A file target without an authority is written with `//` all the same, so a path that does not start \
            with `/` becomes the host.",
     clauses: &[Rfc(3986, "5.3")],
-    examples: &[Resolve("file:b.example", "x:p")],
+    examples: &[Resolve("file:b.example", "x:\u{E9}")],
     stance: Stance::Bug,
 };
 
