@@ -52,9 +52,10 @@ fn every_difference_of_every_pair_is_explained() {
 }
 
 #[test]
-fn a_fault_in_normalizing_is_explained_in_one_label_of_several() {
+fn a_fault_in_normalizing_is_explained_beside_other_marks_and_labels() {
     let oracle = Oracle::new(vec![linked("ada")]);
     for (input, id) in [
+        ("ws:\u{105D2}\u{315}\u{307}", "parse.host.ada.new-pairs-not-composed"),
         ("ws:\u{A1}.xn--ls1dga", "parse.acceptance.ada.new-pairs-not-composed"),
         ("ws:\u{C4}\u{304}.xn--cta311l", "parse.acceptance.ada.precomposed-not-reordered"),
     ] {

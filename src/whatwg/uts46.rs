@@ -2,6 +2,8 @@
 //!
 //! The mapping table and the character properties come from ICU4X, and Punycode from `idna`.
 
+use std::collections::BTreeSet;
+
 use icu_normalizer::properties::{
     CanonicalCombiningClassMapBorrowed, CanonicalCompositionBorrowed, CanonicalDecompositionBorrowed,
     Decomposed,
@@ -113,7 +115,7 @@ fn departing_normalization(text: &[char], normalized: Vec<char>, departs: Depart
     if is_unnoticed && !mapped.windows(2).any(composes) {
         mapped
     } else if unknown.is_empty() && !mapped.windows(2).any(|pair| is_unknown_pair(pair, departs)) {
-        normalized
+        without_unknown_compositions(normalized, &mapped, departs)
     } else {
         mapped
             .chunk_by(|&before, &after| {
@@ -124,4 +126,22 @@ fn departing_normalization(text: &[char], normalized: Vec<char>, departs: Depart
             .flat_map(normalize)
             .collect()
     }
+}
+
+/// A mark can compose with its letter across other marks. Where it does not, it stays in order among them.
+fn without_unknown_compositions(mut text: Vec<char>, mapped: &[char], departs: Departs<'_>) -> Vec<char> {
+    let class = |c: char| CanonicalCombiningClassMapBorrowed::new().get_u8(c);
+    let given: BTreeSet<&char> = mapped.iter().collect();
+    for at in (0..text.len()).rev() {
+        if let Decomposed::Expansion(letter, mark) = CanonicalDecompositionBorrowed::new().decompose(text[at])
+            && !given.contains(&text[at])
+            && departs(Departure::CompositionUnknown(text[at]))
+        {
+            let before =
+                text[at + 1..].iter().take_while(|&&other| (1..class(mark)).contains(&class(other))).count();
+            text[at] = letter;
+            text.insert(at + 1 + before, mark);
+        }
+    }
+    text
 }
