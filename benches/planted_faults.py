@@ -13,7 +13,8 @@ WORKERS = Path(__file__).parent.parent / "tests" / "workers"
 
 def blamed(urldiff: str, time: str, script: str, *arguments: str) -> int:
     command = shlex.join([sys.executable, str(WORKERS / script), *arguments])
-    found = search(urldiff, "--parsers", "mine", "--worker", f"mine={command}", "--seed", "1", "--time", time)
+    options = ["--jobs", "1", "--seed", "1", "--time", time]
+    found = search(urldiff, "--parsers", "mine", "--worker", f"mine={command}", *options)
     count = sum(finding["at_fault"] == "mine" for finding in found.findings)
     print(
         f"{count:3} findings, {found.seconds:3.0f} s in all: {' '.join(arguments) or 'no fault'}", flush=True

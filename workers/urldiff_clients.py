@@ -27,7 +27,7 @@ def requests() -> Client:
 
     session = requests.Session()
     session.trust_env = False
-    return Client(requests.__version__, session.get, (requests.RequestException,))
+    return Client(vars(requests)["__version__"], session.get, (requests.RequestException,))
 
 
 def urlopen() -> Client:
