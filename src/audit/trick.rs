@@ -3,9 +3,9 @@
 
 use super::step::Step;
 use super::terms::{Policy, Terms};
+use crate::causes::decoded_only;
 use crate::causes::respelling::in_plain_idna;
 use crate::guards;
-use crate::strict::percent::escape_at;
 use crate::strict::{parts::Parts, split};
 use crate::whatwg::percent;
 
@@ -62,19 +62,19 @@ pub(super) static SPELLINGS: &[Trick] = &[
         name: "escaped-dots",
         why: "One side takes `%2e` for a dot, and the other does not.",
         fix: DECODE_FIRST,
-        undo: |_, text| decoded(text, |byte| byte == b'.'),
+        undo: |_, text| decoded_only(text, |byte| byte == b'.'),
     },
     Trick {
         name: "escaped-slash",
         why: "One side takes `%2f` for a slash, and the other for part of a name.",
         fix: "Refuse `%2f` in a path.",
-        undo: |_, text| decoded(text, |byte| byte == b'/'),
+        undo: |_, text| decoded_only(text, |byte| byte == b'/'),
     },
     Trick {
         name: "escape",
         why: "One side decodes an escape that the other compares as it is written.",
         fix: DECODE_FIRST,
-        undo: |_, text| decoded(text, |byte| !b"./%".contains(&byte)),
+        undo: |_, text| decoded_only(text, |byte| !b"./%".contains(&byte)),
     },
     Trick {
         name: "nul",
@@ -244,20 +244,9 @@ impl Trick {
     }
 }
 
-fn decoded(text: &[u8], wanted: fn(u8) -> bool) -> Vec<u8> {
-    let mut at = 0;
-    let next = || {
-        let escaped = escape_at(text, at).filter(|&byte| wanted(byte));
-        let byte = escaped.or(text.get(at).copied())?;
-        at += if escaped.is_some() { 3 } else { 1 };
-        Some(byte)
-    };
-    std::iter::from_fn(next).collect()
-}
-
 fn decoded_twice(text: &[u8], wanted: fn(u8) -> bool) -> Vec<u8> {
     let once = percent::decode(text);
-    Some(decoded(&once, wanted)).filter(|twice| *twice != *once).unwrap_or(text.to_vec())
+    Some(decoded_only(&once, wanted)).filter(|twice| *twice != *once).unwrap_or(text.to_vec())
 }
 
 fn on_host(text: &[u8], change: fn(&str) -> Option<String>) -> Vec<u8> {

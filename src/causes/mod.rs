@@ -8,11 +8,13 @@
 mod cause;
 mod characters;
 pub(crate) mod deviations;
+mod escapes;
 pub(crate) mod rereading;
 pub(crate) mod respelling;
 pub(crate) mod standards;
 
 pub(crate) use cause::{Cause, Clause, Example, Stance};
+pub(crate) use escapes::decoded_only;
 
 use crate::model::{Component, Severity};
 

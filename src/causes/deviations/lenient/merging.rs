@@ -5,7 +5,7 @@ use super::dots::without_dot_segments_or_root;
 use super::resolution::{directory, is_opaque};
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::Resolve;
-use crate::causes::{Cause, Stance};
+use crate::causes::{Cause, Stance, decoded_only};
 use crate::strict::charset::PATH;
 use crate::strict::parts::Parts;
 use crate::strict::percent::{escape, escape_at};
@@ -189,14 +189,7 @@ fn last_segment(path: &[u8]) -> &[u8] {
 
 /// With only those escapes decoded that change how a path is read. The others are a matter of spelling.
 fn decoded(path: &[u8]) -> Vec<u8> {
-    let mut at = 0;
-    let next = || {
-        let escaped = escape_at(path, at).filter(|byte| matches!(byte, b'/' | b'.' | b':'));
-        let byte = escaped.or(path.get(at).copied())?;
-        at += if escaped.is_some() { 3 } else { 1 };
-        Some(byte)
-    };
-    std::iter::from_fn(next).collect()
+    decoded_only(path, |byte| matches!(byte, b'/' | b'.' | b':'))
 }
 
 fn with_stray_bytes_escaped(path: &[u8]) -> Vec<u8> {
