@@ -30,13 +30,13 @@ fn export_pinned_versions() {
 #[cfg(feature = "harness")]
 fn embed_baseline(folder: &str, name: &str) {
     let read = |path| std::fs::read(path).expect("a readable report");
-    write_out(name, &files_for_command(folder, "json").into_iter().map(read).collect::<Vec<_>>().join(&0));
+    write_out(name, &files_below(folder, "json").into_iter().map(read).collect::<Vec<_>>().join(&0));
 }
 
 /// Writes a list of paths with their texts, as Rust.
 #[cfg(feature = "harness")]
 fn embed_sources() {
-    let files = ["src/strict", "src/model", "src/parsers"].map(|folder| files_for_command(folder, "rs"));
+    let files = ["src/strict", "src/model", "src/parsers"].map(|folder| files_below(folder, "rs"));
     let entry = |path: &std::path::PathBuf| {
         format!("({path:?}, include_str!({:?})),", path.canonicalize().expect("a readable source"))
     };
@@ -46,18 +46,19 @@ fn embed_sources() {
     );
 }
 
-/// The files below a folder, in order. A fuzz target needs none, and would be rebuilt after each triage.
+/// The files below a folder, in order. A fuzz target does not watch them, or it would be rebuilt after
+/// each triage; it also reads the catalog beside it.
 #[cfg(feature = "harness")]
-fn files_for_command(folder: impl AsRef<std::path::Path>, extension: &str) -> Vec<std::path::PathBuf> {
-    let mut files = Vec::new();
+fn files_below(folder: impl AsRef<std::path::Path>, extension: &str) -> Vec<std::path::PathBuf> {
     if cfg!(feature = "cli") {
         println!("cargo::rerun-if-changed={}", folder.as_ref().display());
-        for path in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if path.is_dir() {
-                files.extend(files_for_command(path, extension));
-            } else if path.extension().is_some_and(|end| end == extension) {
-                files.push(path);
-            }
+    }
+    let mut files = Vec::new();
+    for path in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if path.is_dir() {
+            files.extend(files_below(path, extension));
+        } else if path.extension().is_some_and(|end| end == extension) {
+            files.push(path);
         }
     }
     files.sort();

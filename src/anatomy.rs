@@ -92,3 +92,8 @@ pub(crate) fn features(op: Op, input: &[u8]) -> Features {
     }
     features
 }
+
+/// The classes of one region's features alone.
+pub(crate) fn without_length(bits: u64) -> u64 {
+    bits & ((1 << CLASSES.len()) - 1)
+}

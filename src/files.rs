@@ -33,6 +33,11 @@ impl Folder {
         self.work().join("spool")
     }
 
+    /// Holds a file for each parser that flooded its last search.
+    pub(crate) fn caps(&self) -> PathBuf {
+        self.work().join("capped")
+    }
+
     pub(crate) fn create_work(&self) -> io::Result<()> {
         create_folder(&self.spools())?;
         let ignore = self.work().join(".gitignore");
@@ -50,7 +55,7 @@ pub(crate) enum Durability {
 
 /// Writes beside the file, then renames. The error names the path.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let write = || {
         // Unlike tempfile's own files, this one gets the permissions of an ordinary file.
         let prefix = format!(".{}-", process::id());
@@ -81,6 +86,17 @@ pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths: Vec<PathBuf> = visible.map(fs::DirEntry::path).collect();
     paths.sort();
     Ok(paths)
+}
+
+/// Refuses a pipe or a device, which may never end, and a file above the limit.
+pub(crate) fn read_regular(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    match fs::metadata(path)? {
+        found if !found.is_file() => Err(io::Error::other("it is not a regular file")),
+        found if found.len() > limit as u64 => {
+            Err(io::Error::other(format!("it may have at most {limit} bytes")))
+        }
+        _ => fs::read(path),
+    }
 }
 
 pub(crate) fn naming(verb: &str, path: &Path, error: &io::Error) -> io::Error {

@@ -51,6 +51,17 @@ mod search;
 #[cfg(feature = "harness")]
 pub mod audit;
 
+#[cfg(feature = "harness")]
+mod triage;
+
+#[cfg(feature = "harness")]
+mod catalog;
+
+#[cfg(feature = "harness")]
+#[doc(hidden)]
+#[path = "target/mod.rs"]
+pub mod __target;
+
 #[cfg(feature = "cli")]
 mod servers;
 
@@ -58,16 +69,16 @@ mod servers;
 mod provision;
 
 #[cfg(feature = "cli")]
-mod triage;
-
-#[cfg(feature = "cli")]
 mod changes;
 
 #[cfg(feature = "cli")]
-mod catalog;
+mod material;
 
 #[cfg(feature = "cli")]
 mod report;
+
+#[cfg(feature = "cli")]
+mod export;
 
 #[cfg(feature = "cli")]
 mod suite;
@@ -81,9 +92,6 @@ mod testing;
 
 #[cfg(feature = "harness")]
 pub use model::{Component, Field, Op, Outcome, Reading, Request};
-#[cfg(feature = "harness")]
-#[doc(hidden)]
-pub use search::target as __target;
 
 /// Runs the example in the decoder's manual page.
 #[cfg(doctest)]

@@ -56,6 +56,18 @@ impl Stack {
         self.terms.breach(&self.read(&self.uses[used], &self.allowed(check, input)?.output)?)
     }
 
+    /// Those of the examples and the ordinary inputs that pass the check, and break nothing.
+    pub(crate) fn harmless(&self, pair: Pair, examples: &[Vec<u8>]) -> Vec<Vec<u8>> {
+        let local = (self.terms.policy == Policy::LocalRedirect).then(|| "/p".to_owned());
+        let mut inputs: Vec<Vec<u8>> =
+            local.into_iter().chain([self.terms.ordinary()]).map(Vec::from).collect();
+        inputs.extend_from_slice(examples);
+        inputs.retain(|input| self.allowed(pair.0, input).is_some() && self.bypass(pair, input).is_none());
+        inputs.sort();
+        inputs.dedup();
+        inputs
+    }
+
     /// Why a chain has nothing to say on this policy. Against such a one, every check would pass.
     pub(crate) fn unfitness(&self, chain: &Chain, is_check: bool) -> Option<String> {
         let policy = self.terms.policy;

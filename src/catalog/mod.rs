@@ -1,6 +1,9 @@
 //! The findings of one folder, one file each, and the baseline that says which are known.
 
+pub(crate) mod caps;
 mod record;
+#[cfg(feature = "cli")]
+pub(crate) mod working;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -51,8 +54,11 @@ pub(crate) fn of_linked_crates() -> impl Iterator<Item = &'static Record> {
     BUILT_IN[0].values()
 }
 
+/// Room for every text of a finding at the greatest length, with each byte as a JSON escape.
+const LARGEST_FILE: usize = 64 << 20;
+
 pub(crate) struct Catalog {
-    folder: Folder,
+    pub folder: Folder,
     records: BTreeMap<String, Record>,
     /// Files that could not be read, and why. They are never written.
     pub unreadable: BTreeMap<PathBuf, String>,
@@ -73,7 +79,7 @@ impl Catalog {
     }
 
     fn load(&mut self, path: &Path) {
-        let record = match fs::read(path) {
+        let record = match files::read_regular(path, LARGEST_FILE) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return,
             bytes => bytes.map_err(|error| error.to_string()).and_then(|bytes| Record::parse(&bytes)),
         };
@@ -150,6 +156,13 @@ impl Catalog {
             let mut record = record.unwrap_or_else(|| Record::new(finding.clone()));
             record.absorb(finding.clone());
             Some(record)
+        })
+    }
+
+    /// Takes in a record of another catalog.
+    pub(crate) fn join(&mut self, other: &Record) -> io::Result<()> {
+        self.update(&other.finding.id, |record| {
+            Some(record.map_or_else(|| other.clone(), |ours| ours.join(other.clone())))
         })
     }
 

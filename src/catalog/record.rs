@@ -1,9 +1,13 @@
 //! One file of the catalog: a finding, and what people decided about it.
 
+use std::cmp::{self, Ordering};
+
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Severity, named_enum};
-use crate::triage::Finding;
+use crate::minimize::is_simpler;
+use crate::model::bytes::json_line;
+use crate::model::{Op, Severity, named_enum};
+use crate::triage::{Finding, Witness};
 
 /// Format 2 adds bypasses. Every other finding is still written in format 1, which older releases read.
 const FORMAT: u64 = 2;
@@ -20,7 +24,7 @@ pub(crate) struct Record {
 }
 
 /// It covers the finding up to the severity that was reviewed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Acceptance {
     pub severity: Severity,
     pub reason: String,
@@ -65,7 +69,8 @@ impl Record {
         let record: Self = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
         // The id becomes a file name.
         let id = &record.finding.id;
-        let is_plain = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_@+".contains(&byte));
+        let is_plain = id.len() <= 250
+            && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_@+".contains(&byte));
         if !is_plain
             || !id.starts_with(if record.finding.audit.is_some() {
                 "audit."
@@ -87,5 +92,99 @@ impl Record {
         seen.with_debug_assertions = self.finding.with_debug_assertions.take().or(seen.with_debug_assertions);
         self.finding = seen;
         self.history = self.history.map(|_| History::Returned);
+    }
+
+    /// The union of two records of one id. Each part is the better by a total order, so neither the order
+    /// of several joins nor a repeated one matters.
+    pub(super) fn join(self, other: Self) -> Self {
+        Self {
+            format: self.format.max(other.format),
+            finding: join_findings(self.finding, other.finding),
+            accepted: self.accepted.max(other.accepted),
+            // What is fixed in one folder and occurs in the other has come back.
+            history: if self.history == other.history { self.history } else { Some(History::Returned) },
+        }
+    }
+}
+
+fn join_findings(a: Finding, b: Finding) -> Finding {
+    // The sentences of a bypass are about its witnesses, so they stay together.
+    if a.audit.is_some() || b.audit.is_some() {
+        return cmp::min_by(a, b, |a, b| {
+            by_simplicity(&a.witness, &b.witness).then_with(|| json_line(a).cmp(&json_line(b)))
+        });
+    }
+    let worst = cmp::min_by(&a, &b, |a, b| {
+        let by_witness = || by_simplicity(&a.effect.witness, &b.effect.witness);
+        b.severity
+            .cmp(&a.severity)
+            .then_with(by_witness)
+            .then_with(|| json_line(&a.effect).cmp(&json_line(&b.effect)))
+    });
+    let of_witness = |it: &Finding| {
+        json_line(&(
+            &it.witness,
+            it.op,
+            it.component,
+            it.verdict,
+            &it.at_fault,
+            &it.cause,
+            &it.expected,
+            &it.actual,
+        ))
+    };
+    let simplest = cmp::min_by(&a, &b, |a, b| {
+        by_simplicity(&a.witness, &b.witness).then_with(|| of_witness(a).cmp(&of_witness(b)))
+    });
+    let panics = [&a, &b].into_iter().filter_map(|finding| finding.with_debug_assertions.clone());
+    Finding {
+        severity: worst.severity,
+        effect: worst.effect.clone(),
+        with_debug_assertions: panics.min_by_key(json_line),
+        ..simplest.clone()
+    }
+}
+
+fn by_simplicity(a: &Witness, b: &Witness) -> Ordering {
+    let [a, b] = [a, b].map(|witness| witness.to_case(Op::Resolve));
+    is_simpler(&b, &a).cmp(&is_simpler(&a, &b))
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+
+    fn record() -> impl Strategy<Value = Record> {
+        let severity = || select(Severity::ALL);
+        let decided = (prop::option::of((severity(), "[ab]")), prop::option::of(select(History::ALL)));
+        (["[a/]{0,2}"; 4], severity(), any::<bool>(), decided).prop_map(
+            |(texts, severity, panics, (accepted, history))| {
+                let mut finding = crate::catalog::built_in().next().unwrap().finding.clone();
+                let [witness, value, readable, text] = texts;
+                finding.witness.input.0 = witness.into();
+                finding.actual.value = Some(value.as_bytes().into());
+                (finding.effect.witness.input.0, finding.effect.text) = (readable.into(), text);
+                (finding.severity, finding.with_debug_assertions) =
+                    (severity, panics.then(|| finding.effect.clone()));
+                let accepted = accepted.map(|(severity, reason)| Acceptance { severity, reason });
+                Record { accepted, history, ..Record::new(finding) }
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(512))]
+
+        #[test]
+        fn a_join_knows_no_order_and_no_repeats(a in record(), b in record(), c in record()) {
+            let join = |a: &Record, b: &Record| a.clone().join(b.clone());
+            prop_assert_eq!(join(&a, &b), join(&b, &a));
+            prop_assert_eq!(join(&join(&a, &b), &c), join(&a, &join(&b, &c)));
+            prop_assert_eq!(join(&a, &a), a.clone());
+            prop_assert_eq!(join(&a, &b).finding.severity, a.finding.severity.max(b.finding.severity));
+        }
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::exit::bad_input;
 use crate::model::{Case, Op};
+use crate::search::sweep::Share;
 
 #[derive(clap::Args)]
 pub(super) struct InputOptions {
@@ -53,4 +54,14 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
     time.ok()
         .filter(is_sensible)
         .ok_or_else(|| "expected a time such as 20s, 10m or 2h, up to a year".to_owned())
+}
+
+/// Schedulers count from 1 or from 0, so `0/N` is `N/N`.
+pub(super) fn shard(text: &str) -> Result<Share, String> {
+    match text.split_once('/').map(|(place, count)| (place.parse::<usize>(), count.parse())) {
+        Some((Ok(place), Ok(count @ 1..=65_536))) if place <= count => {
+            Ok(Share::WHOLE.part((place + count - 1) % count, count))
+        }
+        _ => Err("expected I/N such as 2/4, with I up to N, and N up to 65536".to_owned()),
+    }
 }

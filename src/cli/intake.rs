@@ -1,5 +1,6 @@
 //! From spools to the catalog, and the table that ends a run.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -8,32 +9,45 @@ use anyhow::Result;
 use super::exit::{Exit, print, remark, terminal_width};
 use super::meter::Meter;
 use super::session;
-use crate::catalog::{Catalog, Status};
+use crate::catalog::{Catalog, Status, caps};
 use crate::files;
 use crate::oracle::Oracle;
-use crate::report::Entry;
 use crate::report::list::{self, Detail};
+use crate::report::{self, Entry};
 use crate::search::spool::{self, Spool};
 use crate::triage::Triage;
 
 pub(super) struct Intake<'a> {
     oracle: &'a Oracle,
-    catalog: Catalog,
+    pub catalog: Catalog,
     triage: Triage<'a>,
     /// Removed only once their findings are in the catalog.
     done: Vec<PathBuf>,
+    /// The parsers that flooded a search.
+    capped: BTreeSet<String>,
 }
 
 impl<'a> Intake<'a> {
     pub(super) fn new(oracle: &'a Oracle, catalog: Catalog) -> Self {
-        Self { oracle, triage: Triage::new(oracle, catalog.earlier_findings()), catalog, done: Vec::new() }
+        Self {
+            oracle,
+            triage: Triage::new(oracle, catalog.earlier_findings()),
+            catalog,
+            done: Vec::new(),
+            capped: BTreeSet::new(),
+        }
     }
 
     /// Gives the number of inputs that it held.
     pub(super) fn add_spool(&mut self, spool: &Spool) -> Result<usize> {
         let mut entries = Vec::new();
         for path in files::entries(&spool.0)? {
-            entries.extend(Spool::read(&path)?.map(|entry| (entry, path)));
+            if let Some(parser) = Spool::read_cap(&path) {
+                self.capped.insert(parser);
+                self.done.push(path);
+            } else {
+                entries.extend(Spool::read(&path)?.map(|entry| (entry, path)));
+            }
         }
         // Short inputs minimize fastest, and the longer ones then show nothing new.
         entries.sort_by_key(|(entry, _)| entry.case().len());
@@ -72,10 +86,14 @@ impl<'a> Intake<'a> {
     }
 
     /// Writes the findings, then prints them.
-    pub(super) fn finish(mut self) -> Result<Exit> {
+    pub(super) fn finish(&mut self) -> Result<Exit> {
         let found = self.triage.found();
         for finding in found.values() {
             self.catalog.add(finding)?;
+        }
+        for parser in &self.capped {
+            caps::set(&self.catalog.folder, parser, true)?;
+            remark(format_args!("warning: {}", report::flood_note(parser)));
         }
         session::check(self.oracle)?;
         // A finding whose file is unreadable was not saved, so its input stays.

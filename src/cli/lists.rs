@@ -1,69 +1,158 @@
-//! The user's own inputs: lists with one on each line, and corpus folders with one in each file.
+//! What `scan` and `diff` share: the user's files, read in batches and examined.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::exit::bad_input;
-use crate::files;
-use crate::model::Case;
+use super::exit::Exit;
+use super::meter::Meter;
+use super::{input, session};
+use crate::material::{self, Content, Format, Input, Place};
+use crate::model::{Case, Op, Outcome, Purpose, Request};
+use crate::oracle::{Examination, FIRST_SUBJECT, Oracle};
+use crate::report::table::counted;
 
+const BATCH: usize = 512;
+const BATCH_BYTES: usize = 1 << 17;
+const MOST_NAMED: usize = 100;
+
+#[derive(clap::Args)]
+pub(super) struct ListOptions {
+    /// list, raw, csv, tsv, jsonl, json, har, log or corpus [default: told from each file]
+    #[arg(long, requires = "paths")]
+    format: Option<Format>,
+    /// The column or the key that holds the URLs: a name, a number from 1, or a path such as request.url
+    #[arg(long, value_name = "NAME", requires = "paths")]
+    column: Option<String>,
+    /// Resolve your own inputs against this URL
+    #[arg(long, value_name = "URL", requires = "paths")]
+    pub base: Option<OsString>,
+}
+
+/// One input under one operation.
 pub(super) struct Listed {
-    /// Such as `urls.txt:12`.
-    pub place: String,
-    /// `None` if it is longer than a command takes.
-    pub input: Option<Vec<u8>>,
-    /// Whether it is a whole file, and so in the fuzzer's format.
-    pub is_file: bool,
+    pub place: Place,
+    /// Which input it is, from 1.
+    pub serial: usize,
+    pub case: Case,
 }
 
-/// Streams a file, a folder, or standard input for `-`.
-pub(super) fn read(path: &Path, take: &mut dyn FnMut(Listed) -> Result<()>) -> Result<()> {
-    let unreadable = |path: &Path, error: io::Error| bad_input(files::naming("read", path, &error));
-    if path.is_dir() {
-        return files::entries(path).map_err(bad_input)?.iter().try_for_each(|path| {
-            // A link to a folder could lead round in a circle.
-            if path.is_dir() {
-                return if path.is_symlink() { Ok(()) } else { read(path, take) };
+#[derive(Default)]
+pub(super) struct Tally {
+    pub inputs: usize,
+    /// Records that have no input.
+    pub empty: usize,
+    pub bad: usize,
+}
+
+/// How the inputs are to be examined.
+pub(super) struct Reader<'a> {
+    pub options: &'a ListOptions,
+    /// If there is none, the material decides.
+    pub ops: &'a [Op],
+    pub oracle: &'a Oracle,
+    pub purpose: Purpose,
+    pub stop: &'a AtomicBool,
+}
+
+impl Reader<'_> {
+    /// A bad line or file is named, and the rest is still done.
+    pub(super) fn read(
+        &self,
+        paths: &[PathBuf],
+        take: &mut dyn FnMut(&Listed, &Examination) -> Result<()>,
+    ) -> Result<Tally> {
+        let options = material::Options { format: self.options.format, column: self.options.column.clone() };
+        let (mut tally, mut meter, mut result) = (Tally::default(), Meter::endless(), Ok(()));
+        let (mut waiting, mut bytes) = (Vec::new(), 0);
+        let mut add = |place: Place, content| {
+            let cases = match content {
+                Content::Input(input) => self.cases(&input),
+                Content::Bad(problem) => Err(problem),
+                Content::Nothing => Ok(Vec::new()),
+                Content::Note(note) => {
+                    meter.note(format!("note: {place}: {note}"));
+                    return true;
+                }
+            };
+            for case in tally.count(cases, &place, &meter) {
+                bytes += case.len();
+                waiting.push(Listed { place: place.clone(), serial: tally.inputs, case });
             }
-            let mut input = Vec::new();
-            let file = File::open(path)
-                .and_then(|file| file.take(Case::MAX_LENGTH as u64 + 1).read_to_end(&mut input));
-            file.map_err(|error| unreadable(path, error))?;
-            take(Listed { place: path.display().to_string(), input: fitting(input), is_file: true })
-        });
+            if waiting.len() >= BATCH || bytes >= BATCH_BYTES {
+                (result, bytes) = (self.examine(&std::mem::take(&mut waiting), take), 0);
+                meter.update(0, format!("{} read, now at {place}", counted(tally.inputs, "input")));
+            }
+            result.is_ok() && !self.stop.load(Relaxed)
+        };
+        paths.iter().all(|path| material::read(path, &options, &mut add));
+        result.and_then(|()| self.examine(&waiting, take)).map(|()| tally)
     }
-    let source: Box<dyn Read> = match path == Path::new("-") {
-        true => Box::new(io::stdin()),
-        false => Box::new(File::open(path).map_err(|error| unreadable(path, error))?),
-    };
-    // Without a byte order mark, the bytes pass as they are.
-    let mut lines =
-        BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source));
-    for number in 1_usize.. {
-        let mut line = Vec::new();
-        let length = lines.by_ref().take(Case::MAX_LENGTH as u64 + 3).read_until(b'\n', &mut line);
-        if length.map_err(|error| unreadable(path, error))? == 0 {
-            break;
-        }
-        if line.pop_if(|last| *last == b'\n').is_none() {
-            lines.skip_until(b'\n').map_err(|error| unreadable(path, error))?;
-        }
-        line.pop_if(|last| *last == b'\r');
-        if !line.trim_ascii().is_empty() {
-            take(Listed {
-                place: format!("{}:{number}", path.display()),
-                input: fitting(line),
-                is_file: false,
-            })?;
-        }
+
+    fn cases(&self, input: &Input) -> Result<Vec<Case>, String> {
+        let given = self.options.base.as_ref().map(|base| base.as_encoded_bytes());
+        let base = input.base.as_deref().or(given);
+        let usual = [if base.is_some() { Op::Resolve } else { input.op.unwrap_or(Op::Parse) }];
+        let case = |&op: &Op| match base.filter(|_| op.has_base()) {
+            None if input.is_file && input.text.len() <= Case::MAX_LENGTH => {
+                Ok(Request::from_fuzz_input(op, &input.text).to_case())
+            }
+            base => input::case(Some(op), input.text.clone(), base.map(Vec::from)),
+        };
+        if self.ops.is_empty() { &usual } else { self.ops }.iter().map(case).collect()
     }
-    Ok(())
+
+    /// The oracle takes one operation at a time, and the results go on in the order of the lines.
+    fn examine(
+        &self,
+        batch: &[Listed],
+        take: &mut dyn FnMut(&Listed, &Examination) -> Result<()>,
+    ) -> Result<()> {
+        let examine = |&op: &Op| {
+            let of_op = batch.iter().filter(|listed| listed.case.op == op);
+            let requests: Vec<Request<'_>> = of_op.map(|listed| listed.case.request(self.purpose)).collect();
+            self.oracle.examine_all(&requests).into_iter()
+        };
+        let mut by_op: Vec<_> = Op::ALL.iter().map(examine).collect();
+        session::check(self.oracle)?;
+        batch.iter().try_for_each(|listed| {
+            take(listed, &by_op[listed.case.op as usize].next().expect("one for each"))
+        })
+    }
 }
 
-fn fitting(input: Vec<u8>) -> Option<Vec<u8>> {
-    Some(input).filter(|input| input.len() <= Case::MAX_LENGTH)
+impl Tally {
+    fn count(&mut self, cases: Result<Vec<Case>, String>, place: &Place, meter: &Meter) -> Vec<Case> {
+        match &cases {
+            Ok(cases) if cases.is_empty() => self.empty += 1,
+            Ok(_) => self.inputs += 1,
+            Err(problem) => {
+                self.bad += 1;
+                if self.bad <= MOST_NAMED {
+                    let more =
+                        if self.bad == MOST_NAMED { "\nFurther bad lines are only counted." } else { "" };
+                    meter.note(format!("error: {place}: {problem}{more}"));
+                }
+            }
+        }
+        cases.unwrap_or_default()
+    }
+
+    pub(super) fn exit(&self) -> Exit {
+        if self.bad > 0 { Exit::BadInput } else { Exit::NothingNew }
+    }
+
+    /// Such as `; 2 bad lines`, or nothing.
+    pub(super) fn left_out(&self) -> String {
+        let part = |count, text: String| if count > 0 { format!("; {text}") } else { String::new() };
+        part(self.empty, format!("{} without a URL", counted(self.empty, "record")))
+            + &part(self.bad, format!("{} left out", counted(self.bad, "bad line")))
+    }
+}
+
+/// For each subject, whether it gave a reading.
+pub(super) fn has_read(examination: &Examination) -> impl Iterator<Item = bool> {
+    examination.readings[FIRST_SUBJECT..].iter().map(|reading| reading.outcome != Outcome::Skipped)
 }

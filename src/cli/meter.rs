@@ -20,6 +20,15 @@ impl Meter {
         Self { bar: ProgressBar::new(end).with_style(style), start: Instant::now(), lines: 0 }
     }
 
+    /// For work whose end is not known.
+    pub(super) fn endless() -> Self {
+        let meter = Self::new(u64::MAX);
+        meter.bar.set_style(
+            ProgressStyle::with_template("{elapsed:>4} {wide_msg}").expect("the template is valid"),
+        );
+        meter
+    }
+
     /// A line that stays, above the bar.
     pub(super) fn note(&self, text: String) {
         self.bar.suspend(|| remark(text));

@@ -159,6 +159,16 @@ impl Roster {
         self.chosen.iter().flatten().chain(&self.given).any(|choice| choice == name)
     }
 
+    /// The options with which another command runs this parser.
+    pub(super) fn options_for(&self, name: &str) -> Vec<String> {
+        let words = self.commands.get(name).map(|words| words.iter().filter_map(|word| word.to_str()));
+        let command = words.and_then(|words| shlex::try_join(words).ok());
+        [format!("--parsers={name}")]
+            .into_iter()
+            .chain(command.map(|line| format!("--worker={name}={line}")))
+            .collect()
+    }
+
     /// Whether `--parsers` leaves this subject in.
     pub(super) fn includes(&self, name: &str) -> bool {
         self.chosen.is_none() || self.names(name) || self.names(ALL)

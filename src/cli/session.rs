@@ -44,12 +44,24 @@ impl Session {
     }
 
     pub(super) fn catalog(&self) -> Result<Catalog> {
-        let catalog = Catalog::open(&self.folder).map_err(bad_input)?;
+        self.catalog_in(&self.folder)
+    }
+
+    pub(super) fn catalog_in(&self, folder: &Folder) -> Result<Catalog> {
+        let catalog = Catalog::open(folder).map_err(bad_input)?;
         for (path, problem) in &catalog.unreadable {
             remark(format_args!("error: {} is left as it is, unread: {problem}", path.display()));
             self.met_unreadable_file.set(true);
         }
         Ok(catalog)
+    }
+
+    /// For a command that would pass on the empty catalog of a mistyped folder.
+    pub(super) fn existing_catalog(&self) -> Result<Catalog> {
+        match self.folder.0.is_dir() {
+            true => self.catalog(),
+            false => Err(bad_input(format!("there is no folder {}", self.folder.0.display()))),
+        }
     }
 
     /// The catalog, after making sure that results can be saved.

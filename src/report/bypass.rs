@@ -43,11 +43,10 @@ pub(super) fn story(finding: &Finding, story: &Story) -> String {
 
 /// One from the catalog, with the command that tries it first.
 pub(super) fn stored(finding: &Finding, told: &Story) -> String {
-    let [check, used] = [&told.check, &told.used].map(|name| reproduce::quoted(name));
     format!(
-        "{}\nTo reproduce, with the same other options:\nurldiff audit --check={check} --use={used} --policy {}\n",
+        "{}\nTo reproduce, with the same other options:\n{}\n",
         story(finding, told),
-        told.policy
+        reproduce::finding(finding)
     )
 }
 

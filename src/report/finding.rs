@@ -42,14 +42,10 @@ pub(crate) fn render(entry: Entry<'_>, acceptance: Option<&Acceptance>, readings
     let case = finding.effect.witness.to_case(finding.op);
     text += &format!("\n{}", comparison::heading(&case));
     text += &labelled("effect", &format!("{}: {}", finding.severity, text::prose(&finding.effect.text)));
-    let command = match finding.needs_debug_assertions() {
-        true => format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id),
-        false => reproduce::command(&case, finding.at_fault.as_deref()),
-    };
-    format!("{text}\n{readings}\nTo reproduce:\n{command}\n")
+    format!("{text}\n{readings}\nTo reproduce:\n{}\n", reproduce::finding(finding))
 }
 
-fn status(entry: Entry<'_>, acceptance: Option<&Acceptance>) -> String {
+pub(super) fn status(entry: Entry<'_>, acceptance: Option<&Acceptance>) -> String {
     let Some(Acceptance { severity, reason }) = acceptance else {
         return entry.status.to_string();
     };

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Entry;
-use crate::model::bytes::Bytes;
+use super::{Entry, View};
+use crate::model::bytes::{Bytes, json_document};
 use crate::model::{Case, Component, Op, Reading, list};
 use crate::oracle::{Examination, Oracle, Rereading};
 
@@ -12,6 +12,22 @@ pub(crate) fn finding(entry: Entry<'_>) -> Value {
     value["stance"] = json!(entry.finding.stance());
     value["status"] = json!(entry.status);
     value
+}
+
+pub(crate) fn report(view: &View<'_>) -> String {
+    let findings = view.items.iter().map(|item| {
+        let mut value = finding(item.entry);
+        value["explanation"] = json!(item.explanation);
+        value["blame"] = json!(item.blame);
+        value["clauses"] = json!(item.clauses);
+        value["reason"] = json!(item.reason);
+        value["reproduce"] = json!(item.reproduce);
+        value
+    });
+    let findings: Vec<Value> = findings.collect();
+    json_document(&json!({
+        "format": 1, "urldiff": view.version, "totals": view.totals, "notes": view.notes, "findings": findings,
+    }))
 }
 
 pub(crate) fn comparison(
@@ -48,7 +64,7 @@ pub(crate) fn comparison(
     value
 }
 
-fn reading(reading: &Reading) -> Value {
+pub(crate) fn reading(reading: &Reading) -> Value {
     let mut value = json!({"outcome": reading.outcome});
     for field in reading.exposed.iter().filter(|_| reading.is_accepted()) {
         value[field.name()] = reading.value(field).map_or(Value::Null, |value| field_value(field, value));

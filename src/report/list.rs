@@ -127,16 +127,20 @@ fn row(group: &[Entry<'_>], width: usize) -> Vec<Cell> {
         if clipped[0] == clipped[1] { format!("other {}", finding.component) } else { clipped.join(" → ") };
     let stance = finding.stance().filter(|&stance| stance != "bug").map(|stance| format!(" ({stance})"));
     vec![
-        match status {
-            Status::New => Cell::styled(status, MARKED),
-            Status::Accepted => Cell::plain(""),
-            Status::Fixed => Cell::styled(status, DIM),
-        },
+        status_cell(status),
         Cell::severity(finding.severity),
         Cell::plain(format!("{}{more}{}", text::prose(name), stance.unwrap_or_default())),
         Cell::plain(witness(&finding.witness, witness_width)),
         Cell::plain(readings),
     ]
+}
+
+pub(super) fn status_cell(status: Status) -> Cell {
+    match status {
+        Status::New => Cell::styled(status, MARKED),
+        Status::Accepted => Cell::plain(""),
+        Status::Fixed => Cell::styled(status, DIM),
+    }
 }
 
 /// The reference, then `on` and the base.
@@ -161,7 +165,7 @@ pub(crate) fn reading(finding: &Finding, side: &Side, width: usize) -> String {
     }
 }
 
-fn totals(entries: &[Entry<'_>]) -> String {
+pub(super) fn totals(entries: &[Entry<'_>]) -> String {
     let count = |status| entries.iter().filter(|entry| entry.status == status).count();
     let unexplained = entries.iter().filter(|entry| entry.finding.cause.is_none()).count();
     let fixed = match count(Status::Fixed) {

@@ -1,6 +1,20 @@
 //! A command line that repeats a finding, safe to paste into a shell.
 
 use crate::model::{Case, Op, text};
+use crate::triage::Finding;
+
+pub(super) fn finding(finding: &Finding) -> String {
+    match &finding.audit {
+        Some(story) => {
+            let [check, used] = [&story.check, &story.used].map(|name| quoted(name));
+            format!("urldiff audit --check={check} --use={used} --policy {}", story.policy)
+        }
+        None if finding.needs_debug_assertions() => {
+            format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id)
+        }
+        None => command(&finding.effect.witness.to_case(finding.op), finding.at_fault.as_deref()),
+    }
+}
 
 /// `parser` is named unless it takes part anyway.
 pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
@@ -30,6 +44,6 @@ pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
     format!("{line} {}", word(&case.input))
 }
 
-pub(super) fn quoted(name: &str) -> String {
+fn quoted(name: &str) -> String {
     shlex::try_quote(&text::prose(name)).expect("prose has no NUL").into_owned()
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::model::{Case, Op};
 
-pub(super) static TOKENS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+pub(crate) static TOKENS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let quoted =
         include_str!("url.dict").lines().filter_map(|line| line.strip_prefix('"')?.strip_suffix('"'));
     quoted.map(|token| unescape(token.as_bytes())).collect()

@@ -37,7 +37,7 @@ pub(crate) fn hashed(behaviour: impl Hash) -> u64 {
 }
 
 /// Gives a hash of each finding on this input, and of each thing that sets the input apart.
-pub(super) fn behaviours(examination: &Examination, features: &Features, mark: &mut impl FnMut(u64)) {
+pub(crate) fn behaviours(examination: &Examination, features: &Features, mark: &mut impl FnMut(u64)) {
     let Examination { readings, observations, .. } = examination;
     for observation in observations {
         mark(hashed(novelty::identity(observation)));

@@ -17,8 +17,9 @@ use crate::parsers::guard;
 
 pub(crate) struct Harness {
     op: Op,
-    oracle: Oracle,
-    spool: Spool,
+    pub oracle: Oracle,
+    /// `None` if nothing is to be written.
+    spool: Option<Spool>,
     novelty: Novelty,
     /// Inputs that ended an earlier process of this run. They are in the spool already.
     deadly: FxHashSet<Vec<u8>>,
@@ -26,14 +27,16 @@ pub(crate) struct Harness {
 }
 
 impl Harness {
-    pub(crate) fn new(op: Op, oracle: Oracle, spool: Spool) -> io::Result<Self> {
-        let deadly = spool.artifacts(op)?.into_iter().collect();
+    pub(crate) fn new(op: Op, oracle: Oracle, spool: Option<Spool>) -> io::Result<Self> {
+        let deadly =
+            spool.as_ref().map(|spool| spool.artifacts(op)).transpose()?.into_iter().flatten().collect();
         Ok(Self { op, oracle, spool, novelty: Novelty::default(), deadly, panic_sites: FxHashSet::default() })
     }
 
-    pub(crate) fn test(&mut self, data: &[u8]) -> io::Result<()> {
+    /// Says whether the input may show something new.
+    pub(crate) fn test(&mut self, data: &[u8]) -> io::Result<bool> {
         if self.deadly.contains(data) {
-            return Ok(());
+            return Ok(false);
         }
         let request = Request::from_fuzz_input(self.op, data);
         let examination = self.oracle.examine(&request);
@@ -43,19 +46,21 @@ impl Harness {
             examination.readings[FIRST_SUBJECT..].iter().filter(|reading| reading.is_accepted()).count();
         progress::INPUTS.fetch_add(1, Relaxed);
         progress::COMPARED.fetch_add(usize::from(acceptances > 1), Relaxed);
-        if self.novelty.is_worth_keeping(&self.oracle, &examination, &features) {
+        let is_kept = self.novelty.is_worth_keeping(&self.oracle, &examination, &features);
+        if let Some(spool) = self.spool.as_ref().filter(|_| is_kept) {
             progress::KEPT.fetch_add(1, Relaxed);
-            self.spool.keep(self.op, data)?;
+            spool.keep(self.op, data)?;
+            spool.mark_capped(&self.oracle, &mut self.novelty)?;
         }
-        progress::CAPPED.store(self.novelty.capped, Relaxed);
         if cfg!(debug_assertions) {
             self.keep_panics(&request, &examination.readings)?;
         }
-        Ok(())
+        Ok(is_kept)
     }
 
     /// Triage runs without debug assertions, so a panic that needs them is minimized here.
     fn keep_panics(&mut self, request: &Request<'_>, readings: &[Reading]) -> io::Result<()> {
+        let Some(spool) = &self.spool else { return Ok(()) };
         for (index, reading) in readings.iter().enumerate() {
             let Some(site) =
                 reading.panic_site().filter(|&site| self.panic_sites.insert((index, site.to_owned())))
@@ -71,7 +76,7 @@ impl Harness {
                 message,
                 input: Bytes(minimal.to_fuzz_input()),
             };
-            self.spool.keep_debug_panic(self.op, &panic)?;
+            spool.keep_debug_panic(self.op, &panic)?;
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ pub(crate) struct Job {
 
 impl Job {
     /// `None` under a plain `cargo fuzz run`.
-    pub(super) fn from_environment() -> Option<Self> {
+    pub(crate) fn from_environment() -> Option<Self> {
         let text = std::env::var(VARIABLE).ok()?;
         Some(serde_json::from_str(&text).expect("urldiff and its fuzz targets are of one version"))
     }

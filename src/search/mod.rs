@@ -14,6 +14,7 @@ pub(crate) mod job;
 pub(crate) mod mutator;
 pub(crate) mod novelty;
 pub(crate) mod progress;
+#[cfg(feature = "cli")]
+pub(crate) mod selection;
 pub(crate) mod spool;
 pub(crate) mod sweep;
-pub mod target;

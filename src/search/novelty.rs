@@ -18,11 +18,12 @@ pub(crate) struct Novelty {
     /// For each parser, all features of the inputs that it accepted.
     accepted: Vec<Features>,
     unexplained_kept: FxHashMap<Leg, usize>,
-    pub capped: bool,
+    /// The legs that have reached their limit since somebody last looked.
+    pub newly_capped: Vec<Leg>,
 }
 
 /// With a cause this stands for one finding at one severity, so its first input is all it takes.
-pub(super) fn identity(observation: &Observation) -> u64 {
+pub(crate) fn identity(observation: &Observation) -> u64 {
     let Observation { leg, component, why, severity, .. } = *observation;
     match why {
         Why::Cause(cause) => FxBuildHasher.hash_one((leg, component, severity, cause.name)),
@@ -66,7 +67,6 @@ impl Novelty {
     ) -> bool {
         let kept = self.unexplained_kept.get(&observation.leg).copied().unwrap_or_default();
         if kept >= MOST_UNEXPLAINED {
-            self.capped = true;
             return false;
         }
         let ([expected, actual], [_, parser]) =
@@ -79,6 +79,7 @@ impl Novelty {
         };
         let worth = self.hit(identity(observation) ^ detail).is_power_of_two();
         self.unexplained_kept.insert(observation.leg, kept + usize::from(worth));
+        self.newly_capped.extend((worth && kept + 1 == MOST_UNEXPLAINED).then_some(observation.leg));
         worth
     }
 

@@ -1,7 +1,7 @@
 //! The counters of a search process, and how they leave it.
 
 use std::io::{self, Read, Write};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -17,18 +17,16 @@ pub(crate) struct Progress {
     pub kept: usize,
     pub sweep_next: usize,
     pub sweep_length: usize,
-    pub capped: bool,
     /// Aborts and hangs of workers. Those of a linked parser end the process that would count them.
     #[serde(skip)]
     pub deaths: usize,
 }
 
-pub(super) static INPUTS: AtomicUsize = AtomicUsize::new(0);
-pub(super) static COMPARED: AtomicUsize = AtomicUsize::new(0);
-pub(super) static KEPT: AtomicUsize = AtomicUsize::new(0);
-pub(super) static SWEEP_NEXT: AtomicUsize = AtomicUsize::new(0);
-pub(super) static SWEEP_LENGTH: AtomicUsize = AtomicUsize::new(0);
-pub(super) static CAPPED: AtomicBool = AtomicBool::new(false);
+pub(crate) static INPUTS: AtomicUsize = AtomicUsize::new(0);
+pub(crate) static COMPARED: AtomicUsize = AtomicUsize::new(0);
+pub(crate) static KEPT: AtomicUsize = AtomicUsize::new(0);
+pub(crate) static SWEEP_NEXT: AtomicUsize = AtomicUsize::new(0);
+pub(crate) static SWEEP_LENGTH: AtomicUsize = AtomicUsize::new(0);
 
 impl Progress {
     fn now() -> Self {
@@ -38,7 +36,6 @@ impl Progress {
             kept: KEPT.load(Relaxed),
             sweep_next: SWEEP_NEXT.load(Relaxed),
             sweep_length: SWEEP_LENGTH.load(Relaxed),
-            capped: CAPPED.load(Relaxed),
             deaths: 0,
         }
     }
@@ -51,7 +48,7 @@ impl Progress {
 /// Reports to the supervisor, and ends the process when its standard input closes. That is the
 /// order to stop, and also what happens when the supervisor is killed.
 #[allow(unsafe_code)]
-pub(super) fn report_to_supervisor() {
+pub(crate) fn report_to_supervisor() {
     extern "C" fn report() {
         let _ = writeln!(io::stdout(), "{}", json_line(&Progress::now()));
     }
@@ -70,7 +67,7 @@ pub(super) fn report_to_supervisor() {
     });
 }
 
-pub(super) fn report_to_user() {
+pub(crate) fn report_to_user() {
     extern "C" fn report() {
         let progress = Progress::now();
         let Progress { inputs, kept, .. } = progress;

@@ -9,9 +9,11 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::novelty::Novelty;
 use crate::files::{self, Durability};
 use crate::model::bytes::{Bytes, json_line};
 use crate::model::{Case, Op, Request};
+use crate::oracle::Oracle;
 
 #[derive(Clone)]
 pub(crate) struct Spool(pub PathBuf);
@@ -39,20 +41,34 @@ impl Entry {
     }
 }
 
+const CAPPED: &str = "capped";
 const LOCK: &str = ".lock";
 const ARTIFACT_KINDS: [&str; 4] = ["crash-", "timeout-", "oom-", "leak-"];
 
 impl Spool {
     pub(crate) fn keep(&self, op: Op, input: &[u8]) -> io::Result<()> {
-        self.write(op, input, "")
+        self.write(op.name(), input, "")
     }
 
     pub(super) fn keep_debug_panic(&self, op: Op, panic: &DebugPanic) -> io::Result<()> {
-        self.write(op, json_line(panic).as_bytes(), ".json")
+        self.write(op.name(), json_line(panic).as_bytes(), ".json")
     }
 
-    fn write(&self, op: Op, bytes: &[u8], extension: &str) -> io::Result<()> {
-        let name = format!("{op}-{:016x}{extension}", rustc_hash::FxBuildHasher.hash_one(bytes));
+    /// Names the parsers of which later differences without a cause are not kept.
+    pub(crate) fn mark_capped(&self, oracle: &Oracle, novelty: &mut Novelty) -> io::Result<()> {
+        novelty.newly_capped.drain(..).try_for_each(|leg| {
+            let name = oracle.parser(oracle.ends(leg)[1]).name();
+            self.write(CAPPED, name.as_bytes(), "")
+        })
+    }
+
+    /// The parser that a mark of `mark_capped` names.
+    pub(crate) fn read_cap(path: &Path) -> Option<String> {
+        file_name(path).starts_with(CAPPED).then(|| fs::read_to_string(path).ok())?
+    }
+
+    fn write(&self, kind: &str, bytes: &[u8], extension: &str) -> io::Result<()> {
+        let name = format!("{kind}-{:016x}{extension}", rustc_hash::FxBuildHasher.hash_one(bytes));
         files::create_folder(&self.0)?;
         files::write_whole(&self.0.join(name), bytes, Durability::Cached)
     }

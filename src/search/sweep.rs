@@ -57,6 +57,22 @@ fn reaches_ascii(c: char) -> bool {
 /// Each byte is inserted and substituted, raw and escaped. Each scalar is inserted.
 const BYTE_EDITS: usize = 4 * 256;
 
+/// The inputs `first`, `first + step` and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Share {
+    pub first: usize,
+    pub step: usize,
+}
+
+impl Share {
+    pub(crate) const WHOLE: Self = Self { first: 0, step: 1 };
+
+    /// One of so many parts of this share.
+    pub(crate) fn part(self, place: usize, parts: usize) -> Self {
+        Self { first: self.first + place * self.step, step: self.step * parts }
+    }
+}
+
 pub(crate) struct Sweep {
     op: Op,
     shapes: Vec<(Vec<u8>, Vec<u8>)>,
@@ -105,6 +121,16 @@ mod tests {
         for c in ['。', '／', '℀', 'ſ', '\u{AD}', '①', 'ı'] {
             assert!(SCALARS.contains(&c), "{c}");
         }
+    }
+
+    #[test]
+    fn shards_with_unlike_numbers_of_jobs_take_each_input_once() {
+        let shards = [1, 4, 2].into_iter().enumerate();
+        let shares = shards
+            .flat_map(|(shard, jobs)| (0..jobs).map(move |job| Share::WHOLE.part(shard, 3).part(job, jobs)));
+        let mut taken: Vec<usize> = shares.flat_map(|share| (share.first..100).step_by(share.step)).collect();
+        taken.sort_unstable();
+        assert!(taken.into_iter().eq(0..100));
     }
 
     #[test]

@@ -18,10 +18,19 @@ pub(crate) struct Story {
     pub saw: String,
     pub why: String,
     pub fix: String,
+    /// Harmless inputs that the check allowed, and a mended one should too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allowed: Vec<Bytes>,
 }
 
 impl Finding {
-    pub(crate) fn of_bypass(stack: &Stack, (check, used): Pair, bypass: Bypass) -> Self {
+    pub(crate) fn of_bypass(
+        stack: &Stack,
+        (check, used): Pair,
+        bypass: Bypass,
+        examples: &[Vec<u8>],
+    ) -> Self {
+        let allowed = stack.harmless((check, used), examples).into_iter().map(Bytes).collect();
         let Bypass { cause, witness, example, saw, did, why, fix, places: [checked, reached] } = bypass;
         let (policy, check, used) =
             (stack.terms.policy, stack.checks[check].name.clone(), stack.uses[used].name.clone());
@@ -49,7 +58,7 @@ impl Finding {
             actual: side(&used, reached),
             effect: Effect { witness: witness_of(example), text: did },
             with_debug_assertions: None,
-            audit: Some(Story { policy, check, used, saw, why, fix }),
+            audit: Some(Story { policy, check, used, saw, why, fix, allowed }),
         }
     }
 }

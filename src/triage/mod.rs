@@ -1,7 +1,9 @@
 //! The cold path: from an input to its findings, each with an id and two witnesses.
 
 mod bypass;
+mod census;
 mod debug_panic;
+mod deciding;
 mod finding;
 mod identity;
 mod inheritance;
@@ -15,6 +17,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
 pub(crate) use bypass::Story;
+pub(crate) use census::Census;
+pub(crate) use deciding::{Marks, characters, likely_bytes};
 pub(crate) use finding::{Effect, Finding, Side, Verdict, Witness};
 use identity::Fault;
 use root::Shown;
@@ -31,6 +35,8 @@ pub(crate) struct Triage<'a> {
     found: BTreeMap<String, Finding>,
     named: RefCell<HashMap<Case, Vec<Named>>>,
     verdicts: Verdicts,
+    /// Whether an input must never be stored as it came, even if minimizing fails.
+    is_discreet: bool,
 }
 
 /// A difference on a minimal case, with its id and its root.
@@ -50,12 +56,19 @@ impl<'a> Triage<'a> {
             found: BTreeMap::new(),
             named: RefCell::default(),
             verdicts: Verdicts::default(),
+            is_discreet: false,
         }
     }
 
     /// All that the inputs so far have shown, by id.
     pub(crate) fn found(&self) -> &BTreeMap<String, Finding> {
         &self.found
+    }
+
+    /// What a later triage should start from.
+    pub(crate) fn into_earlier(mut self) -> BTreeMap<String, Finding> {
+        self.earlier.extend(self.found);
+        self.earlier
     }
 
     /// Examines a case, and works out each finding that it shows.
@@ -73,7 +86,7 @@ impl<'a> Triage<'a> {
     }
 
     /// Works out the findings behind one observation, and gives their ids.
-    fn take(&mut self, case: &Case, observation: &Observation) -> Vec<String> {
+    pub(crate) fn take(&mut self, case: &Case, observation: &Observation) -> Vec<String> {
         let mut ids = Vec::new();
         for Fault { id, source, root } in self.identify(case, observation) {
             let inherited = match &root {
@@ -118,8 +131,9 @@ impl<'a> Triage<'a> {
             .filter(|(severity, _)| *severity >= seen.severity)
             .or_else(|| self.effect(&self.readable(id, seen, source, &witness), seen))
             .unwrap_or_else(|| {
+                let shown = if self.is_discreet { &witness } else { source };
                 let effect =
-                    Effect { witness: Witness::of(source), text: "seen once, and not again".to_owned() };
+                    Effect { witness: Witness::of(shown), text: "seen once, and not again".to_owned() };
                 (seen.severity, effect)
             });
         let ends = self.oracle.ends(observation.leg);

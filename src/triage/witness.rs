@@ -37,7 +37,7 @@ impl Triage<'_> {
                 && (!stays_own || is_own(candidate))
         });
         // A busy machine can look like a hang to the short wait.
-        if self.shows(&minimal, observation) { minimal } else { case.clone() }
+        if self.is_discreet || self.shows(&minimal, observation) { minimal } else { case.clone() }
     }
 
     /// A case for people with an effect as bad as the one observed.
@@ -72,10 +72,14 @@ impl Triage<'_> {
             Some(_) => witness.clone(),
             None => minimize(source.clone(), |candidate| hosts_read(candidate).is_some()),
         };
-        let dressed = readable::dress(small, hosts_read);
+        let dressed = readable::dress(small.clone(), hosts_read);
         // Without a cause, the same relation does not prove the same fault.
         let is_same_fault = self.identify(&dressed, observation).iter().any(|fault| fault.id == id);
-        if is_same_fault { dressed } else { source.clone() }
+        match is_same_fault {
+            true => dressed,
+            false if self.is_discreet => small,
+            false => source.clone(),
+        }
     }
 }
 

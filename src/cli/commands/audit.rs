@@ -79,7 +79,7 @@ impl Audit {
         session::check(&stack.oracle)?;
         started.map_err(bad_input)?;
         let starts: Vec<Vec<u8>> =
-            examples.into_iter().chain(session.roster.paths_in_rules().map(Vec::from)).collect();
+            examples.iter().cloned().chain(session.roster.paths_in_rules().map(Vec::from)).collect();
         let earlier = earlier_bypasses(&catalog, &stack);
         let stop = interrupt::watch("Stopped.")?;
         let search = self.search(&stack, &starts, &earlier, stop);
@@ -95,7 +95,7 @@ impl Audit {
                 search
                     .bypasses(pair, &is_late)
                     .into_iter()
-                    .map(|bypass| (pair, Finding::of_bypass(&stack, pair, bypass))),
+                    .map(|bypass| (pair, Finding::of_bypass(&stack, pair, bypass, &examples))),
             );
         }
         drop(meter);

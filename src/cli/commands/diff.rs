@@ -1,9 +1,8 @@
 //! `urldiff diff`
 
-use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -14,17 +13,17 @@ use crate::cli::engine::{
     workers::{self, Prepared},
 };
 use crate::cli::exit::{Exit, bad_input, print, remark};
+use crate::cli::input;
+use crate::cli::lists::{self, ListOptions, Reader};
 use crate::cli::session::{self, Session};
-use crate::cli::{input, lists};
 use crate::model::bytes::json_line;
-use crate::model::{Case, Op, Outcome, Purpose, Request};
-use crate::oracle::{FIRST_SUBJECT, Oracle};
+use crate::model::{Op, Purpose};
+use crate::oracle::{Examination, Oracle};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
 use crate::report::{self, table::counted};
 use crate::search::batched::Explorer;
-
-const BATCH: usize = 256;
+use crate::search::sweep::Share;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Diff {
@@ -32,15 +31,14 @@ pub(in crate::cli) struct Diff {
     old: String,
     /// The one to compare it with
     new: String,
-    /// Lists with one input a line, corpus folders, or - for standard input [default: search]
+    /// Your own inputs, in any file or folder that `scan` reads, or - for standard input [default: search]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The operations [default: all that both have; for your own inputs parse, or resolve with a base]
+    /// The operations [default: all that both have; for your own inputs, as for `scan`]
     #[arg(long, value_delimiter = ',', value_name = "OP,...")]
     op: Vec<Op>,
-    /// Resolve your own inputs against this URL
-    #[arg(long, value_name = "URL", requires = "paths")]
-    base: Option<OsString>,
+    #[command(flatten)]
+    options: ListOptions,
     /// How long to search
     #[arg(long, default_value = "20s", value_parser = input::duration)]
     time: Duration,
@@ -88,7 +86,7 @@ impl Diff {
         // A round trip asks a parser for nothing but `parse`.
         let mut ops: Vec<Op> = match (&self.op[..], self.paths.is_empty()) {
             ([], true) => Op::ALL.iter().copied().filter(both_have).collect(),
-            ([], false) => vec![if self.base.is_some() { Op::Resolve } else { Op::Parse }],
+            ([], false) => return Ok(Vec::new()),
             (asked, _) => asked.iter().map(|op| op.primitive()).collect(),
         };
         ops.sort();
@@ -109,7 +107,7 @@ impl Diff {
         let run_job = |job: usize| -> Result<Changes> {
             let (oracle, mut changes) = (workers::oracle(pair, self.runs.is_some())?, Changes::default());
             for (op, end) in engine::schedule(ops, |op| op, job, self.time) {
-                let mut explorer = Explorer::new(op, seed, job, jobs);
+                let mut explorer = Explorer::new(op, seed, Share { first: job, step: jobs });
                 if !self.no_seeds {
                     explorer.sow([]);
                 }
@@ -119,7 +117,7 @@ impl Diff {
                     let batch = explorer.explore(&oracle, left);
                     left = if start.elapsed() < end { left - batch.len().max(1) } else { 0 };
                     for explored in batch {
-                        compared.fetch_add(usize::from(is_compared(&explored.examination.readings)), Relaxed);
+                        compared.fetch_add(usize::from(is_compared(&explored.examination)), Relaxed);
                         changes.add(&oracle, &explored.case, &explored.examination);
                     }
                     session::check(&oracle)?;
@@ -132,72 +130,39 @@ impl Diff {
             threads.into_iter().map(|thread| thread.join().expect("a job does not panic")).collect()
         });
         let changes = all?.into_iter().fold(Changes::default(), Changes::merge).into_list();
-        summarize(compared.into_inner())?;
+        summarize(compared.into_inner(), "")?;
         Ok(changes)
     }
 
-    /// Every changed input is listed as it is. One that is too long is named, and the rest are still done.
+    /// Every changed input is listed as it is.
     fn compare_own(&self, oracle: &Oracle, ops: &[Op]) -> Result<(Vec<Change>, Exit)> {
-        let (mut changes, mut compared, mut exit) = (Vec::new(), 0, Exit::NothingNew);
-        let mut waiting = Vec::new();
-        let mut compare = |waiting: &mut Vec<(String, Case)>| {
-            for &op in ops {
-                let of_op: Vec<&(String, Case)> = waiting.iter().filter(|(_, case)| case.op == op).collect();
-                let requests: Vec<Request<'_>> =
-                    of_op.iter().map(|(_, case)| case.request(Purpose::Reread)).collect();
-                for ((place, case), examination) in of_op.into_iter().zip(oracle.examine_all(&requests)) {
-                    compared += usize::from(is_compared(&examination.readings));
-                    let change = |difference| Change {
-                        source: Some(place.clone()),
-                        ..Change::of(oracle, case, &examination, difference)
-                    };
-                    changes.extend(changes::differences(oracle, &examination).into_iter().map(change));
-                }
-            }
-            waiting.clear();
-            session::check(oracle)
-        };
-        for path in &self.paths {
-            lists::read(path, &mut |listed| {
-                let Some(text) = listed.input else {
-                    remark(format_args!(
-                        "error: {}: an input may have at most {} bytes",
-                        listed.place,
-                        Case::MAX_LENGTH
-                    ));
-                    exit = Exit::BadInput;
-                    return Ok(());
-                };
-                for &op in ops {
-                    let base = self
-                        .base
-                        .as_ref()
-                        .filter(|_| op.has_base())
-                        .map(|base| base.as_encoded_bytes().to_vec());
-                    let case = match base {
-                        None if listed.is_file => Request::from_fuzz_input(op, &text).to_case(),
-                        base => input::case(Some(op), text.clone(), base).map_err(bad_input)?,
-                    };
-                    waiting.push((listed.place.clone(), case));
-                }
-                if waiting.len() >= BATCH || text.len() > 4096 { compare(&mut waiting) } else { Ok(()) }
-            })?;
-        }
-        compare(&mut waiting)?;
-        summarize(compared)?;
-        Ok((changes, exit))
+        let (mut changes, mut compared, mut unread) = (Vec::new(), 0, 0);
+        let stop = &AtomicBool::new(false);
+        let reader = Reader { options: &self.options, ops, oracle, purpose: Purpose::Reread, stop };
+        let tally = reader.read(&self.paths, &mut |listed, examination| {
+            *if is_compared(examination) { &mut compared } else { &mut unread } += 1;
+            let change = |difference| Change {
+                source: Some(listed.place.to_string()),
+                ..Change::of(oracle, &listed.case, examination, difference)
+            };
+            changes.extend(changes::differences(oracle, examination).into_iter().map(change));
+            Ok(())
+        })?;
+        let unread = (unread > 0).then(|| format!("; {unread} that one of them cannot read (see --op)"));
+        summarize(compared, &(tally.left_out() + &unread.unwrap_or_default()))?;
+        Ok((changes, tally.exit()))
     }
 }
 
-fn is_compared(readings: &[crate::model::Reading]) -> bool {
-    readings[FIRST_SUBJECT..].iter().all(|reading| reading.outcome != Outcome::Skipped)
+fn is_compared(examination: &Examination) -> bool {
+    lists::has_read(examination).all(|has_read| has_read)
 }
 
 /// To report no change on no input would pass for a result.
-fn summarize(compared: usize) -> Result<()> {
+fn summarize(compared: usize, left_out: &str) -> Result<()> {
     if compared == 0 {
-        return Err(bad_input("there was no input that both could read"));
+        return Err(bad_input(format!("there was no input that both could read{left_out}")));
     }
-    remark(format_args!("{} compared.", counted(compared, "input")));
+    remark(format_args!("{} compared{left_out}.", counted(compared, "input")));
     Ok(())
 }

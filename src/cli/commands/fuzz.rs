@@ -1,22 +1,27 @@
 //! `urldiff fuzz`
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::cli::engine::{self, Engine, Lane, Launcher, Plan, Totals};
+use crate::catalog::caps;
+use crate::cli::engine::{self, EngineOptions, Lane, Launcher, Plan, Totals};
 use crate::cli::exit::{Exit, bad_input, remark};
 use crate::cli::intake::Intake;
+use crate::cli::lookout::Lookout;
 use crate::cli::roster::Kind;
 use crate::cli::session::{self, Session};
 use crate::cli::{config, input, interrupt};
-use crate::files::Folder;
+use crate::files::{self, Durability, Folder};
 use crate::model::Op;
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
 use crate::report::table::counted;
+use crate::report::{View, html};
 use crate::search::spool::Spool;
+use crate::search::sweep::Share;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Fuzz {
@@ -35,9 +40,14 @@ pub(in crate::cli) struct Fuzz {
     /// The operations to search: parse, resolve, roundtrip, normalize, target, query, percent [default: all]
     #[arg(long, value_delimiter = ',', value_name = "OP,...")]
     op: Vec<Op>,
-    /// embedded, or cargo-fuzz for edge coverage (needs cargo-fuzz and the source tree)
-    #[arg(long, default_value = "embedded")]
-    engine: Engine,
+    #[command(flatten)]
+    engine: EngineOptions,
+    /// Be one of N machines: take that share of the sweep, and random inputs of its own
+    #[arg(long, value_name = "I/N", value_parser = input::shard)]
+    shard: Option<Share>,
+    /// End the search as soon as it meets this finding, or one that blames this parser
+    #[arg(long, value_name = "ID|PARSER", value_delimiter = ',')]
+    until: Vec<String>,
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
@@ -67,10 +77,10 @@ impl Fuzz {
             scratch.as_ref().map_or_else(|| session.folder.clone(), |scratch| Folder(scratch.path().into()));
         let linked_ops: Vec<Op> =
             turns.iter().filter(|(lane, _)| *lane == Lane::Linked).map(|&(_, op)| op).collect();
-        let launcher = Launcher::prepare(self.engine, corpus, &linked_ops)?;
+        let launcher = Launcher::prepare(self.engine, &corpus, &linked_ops)?;
         let stop = interrupt::watch("Stopped. `urldiff triage` catalogs what was found.")?;
-        let spool =
-            Spool(tempfile::Builder::new().prefix("run-").tempdir_in(session.folder.spools())?.keep());
+        let spools = std::path::absolute(session.folder.spools())?;
+        let spool = Spool(tempfile::Builder::new().prefix("run-").tempdir_in(spools)?.keep());
         let _claim = spool.claim()?;
         let subjects = oracle.parsers().filter(|(_, parser)| is_linked(parser.name()));
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
@@ -78,6 +88,7 @@ impl Fuzz {
             launcher,
             turns,
             jobs,
+            shard: self.shard.unwrap_or(Share::WHOLE),
             time,
             runs: self.runs.map(NonZeroUsize::get),
             seed: (seed ^ seed >> 32) as u32,
@@ -94,14 +105,25 @@ impl Fuzz {
             "Searching {parsers} for {time} with {}, seed {seed}. Ctrl-C ends the search early.",
             counted(jobs, "job")
         ));
-        let start = Instant::now();
-        let (totals, searched) = plan.run(stop);
+        let (start, mut lookout) = (Instant::now(), Lookout::new(&oracle, &catalog, &spool, self.until));
+        let (totals, searched) = plan.run(stop, &mut || {
+            if lookout.has_seen_all() {
+                stop.store(true, Relaxed);
+            }
+        });
         summarize(&totals, plan.subjects.len().max(plan.workers.len()), start.elapsed());
+        for (_, parser) in oracle.parsers() {
+            caps::set(&session.folder, parser.name(), false)?;
+        }
         let mut intake = Intake::new(&oracle, catalog);
         intake.add_spool(&spool)?;
         let exit = intake.finish();
         spool.remove_if_empty();
-        searched.and(exit)
+        let (exit, path) = (searched.and(exit)?, session.folder.work().join("report.html"));
+        let page = html::render(&View::of(&intake.catalog, super::entries(&intake.catalog)), &oracle)?;
+        files::write_whole(&path, page.as_bytes(), Durability::Cached)?;
+        remark(format_args!("The report is {}", std::path::absolute(path)?.display()));
+        Ok(exit)
     }
 }
 
@@ -131,8 +153,5 @@ fn summarize(totals: &Totals, parsers: usize, elapsed: Duration) {
             "A parser aborted or hung, and was started again {}.",
             counted(totals.restarts, "time")
         ));
-    }
-    if totals.progress.capped {
-        remark("warning: a parser gave so many unexplained differences that later ones were not kept.");
     }
 }

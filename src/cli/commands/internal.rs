@@ -11,7 +11,6 @@ use crate::model::Op;
 use crate::parsers::{references, worker};
 use crate::provision::offline;
 use crate::report::manual;
-use crate::search::target;
 use crate::servers::{self, ServerKind};
 
 #[derive(clap::Subcommand)]
@@ -59,7 +58,7 @@ impl Internal {
                 let words = [OsString::from("urldiff")].into_iter().chain(libfuzzer_arguments);
                 let arguments =
                     words.map(|word| CString::new(word.into_encoded_bytes())).collect::<Result<_, _>>()?;
-                target::start(op, (session.linked)());
+                crate::__target::start(op, (session.linked)());
                 (session.libfuzzer)(arguments);
             }
             Self::Docs => {

@@ -6,13 +6,19 @@ mod compare;
 mod conform;
 mod diff;
 mod explain;
+mod export;
 mod fuzz;
 mod internal;
 mod list;
+mod manual;
+mod merge;
 mod minimize;
 mod parsers;
 mod replay;
+mod report;
+mod scan;
 mod show;
+mod shrink;
 mod triage;
 mod worker;
 
@@ -33,6 +39,8 @@ pub(super) enum Command {
     Compare(compare::Compare),
     /// Give the minimal witness of each finding in one input
     Minimize(minimize::Minimize),
+    /// Find the differences in your own URL lists, tables, HAR files, access logs and corpus folders
+    Scan(scan::Scan),
     /// Show every change between two parsers or releases, by search or on your own inputs
     Diff(diff::Diff),
     /// Search for inputs that pass a check, and break its policy when they are used
@@ -47,6 +55,14 @@ pub(super) enum Command {
     Accept(accept::Accept),
     /// Run the catalog against today's parsers: same, changed or fixed
     Replay,
+    /// Render the catalog as HTML, Markdown, JSON, SARIF or JUnit
+    Report(report::Report),
+    /// Write the witnesses as a corpus, as data, or as tests for Rust or pytest
+    Export(export::Export),
+    /// Add other folders of results to this one
+    Merge(merge::Merge),
+    /// Drop the inputs of the working corpus that show nothing of their own
+    Shrink(shrink::Shrink),
     /// Score the parsers on a web-platform-tests or JSON Schema suite file
     Conform(conform::Conform),
     /// List the parsers with their versions and standards, and what is missing for those that cannot start
@@ -54,6 +70,8 @@ pub(super) enum Command {
     /// Tools for a parser of your own
     #[command(subcommand)]
     Worker(worker::Worker),
+    #[command(flatten)]
+    Manual(manual::Manual),
     #[command(flatten)]
     Internal(internal::Internal),
 }
@@ -65,6 +83,7 @@ impl Command {
             Self::Triage => triage::run(session),
             Self::Compare(command) => command.run(session),
             Self::Minimize(command) => command.run(session),
+            Self::Scan(command) => command.run(session),
             Self::Diff(command) => command.run(session),
             Self::Audit(command) => command.run(session),
             Self::List(command) => command.run(session),
@@ -72,6 +91,11 @@ impl Command {
             Self::Explain(command) => command.run(session),
             Self::Accept(command) => command.run(session),
             Self::Replay => replay::run(session),
+            Self::Report(command) => command.run(session),
+            Self::Export(command) => command.run(session),
+            Self::Merge(command) => command.run(session),
+            Self::Shrink(command) => command.run(session),
+            Self::Manual(command) => command.run(),
             Self::Conform(command) => command.run(session),
             Self::Parsers(command) => command.run(session),
             Self::Worker(command) => command.run(),

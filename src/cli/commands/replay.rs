@@ -30,7 +30,7 @@ named_enum! {
 }
 
 pub(super) fn run(session: &Session) -> Result<Exit> {
-    let (mut catalog, oracle) = (session.catalog()?, session.oracle()?);
+    let (mut catalog, oracle) = (session.existing_catalog()?, session.oracle()?);
     let records: Vec<Record> = catalog.records().cloned().collect();
     if records.is_empty() {
         remark(format_args!(

@@ -18,7 +18,8 @@ impl Plan {
         stop: &AtomicBool,
         report: impl Fn(usize, Progress) + Sync,
     ) -> Result<()> {
-        let (mut sweep_next, mut runs) = (job, self.runs);
+        let share = self.shard.part(job, self.jobs);
+        let (mut sweep_next, mut runs) = (share.first, self.runs);
         for attempt in 0.. {
             if is_over() || runs == Some(0) {
                 break;
@@ -26,9 +27,13 @@ impl Plan {
             let artifacts = self.spool.artifacts(op)?.len();
             let (spool, subjects) = (self.spool.0.clone(), self.subjects.clone());
             let orders =
-                Job { spool, subjects, use_seeds: self.use_seeds, sweep_next, sweep_step: self.jobs };
+                Job { spool, subjects, use_seeds: self.use_seeds, sweep_next, sweep_step: share.step };
             // libFuzzer takes the seed 0 for "choose one".
-            let seed = self.seed.wrapping_mul(0x9E37_79B9).wrapping_add((job << 20 | attempt) as u32).max(1);
+            let seed = self
+                .seed
+                .wrapping_mul(0x9E37_79B9)
+                .wrapping_add((share.first as u32).rotate_left(20) ^ attempt as u32)
+                .max(1);
             let command = self.launcher.command(op, &orders, seed, runs);
             let ending = process::supervise(command, &is_over, |progress| report(attempt, progress))?;
             let Some(log) = ending.failure.filter(|_| !stop.load(Relaxed)) else { break };

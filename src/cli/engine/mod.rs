@@ -14,13 +14,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanCount;
 
-pub(super) use launcher::{Engine, Launcher};
+pub(super) use launcher::{Engine, EngineOptions, Launcher};
 
 use crate::cli::exit::bad_input;
 use crate::cli::meter::Meter;
 use crate::model::Op;
 use crate::search::progress::Progress;
 use crate::search::spool::Spool;
+use crate::search::sweep::{Share, Sweep};
 
 const MOST_JOBS: usize = 1024;
 const POLL: Duration = Duration::from_millis(20);
@@ -36,6 +37,8 @@ pub(super) struct Plan {
     pub launcher: Launcher,
     pub turns: Vec<(Lane, Op)>,
     pub jobs: usize,
+    /// This machine's share of the sweep.
+    pub shard: Share,
     pub time: Duration,
     /// The most inputs for one job on one operation.
     pub runs: Option<usize>,
@@ -105,8 +108,9 @@ pub(super) fn jobs(chosen: Option<NonZeroUsize>) -> Result<usize> {
 }
 
 impl Plan {
-    /// Searches until the time is up or `stop` is set. The totals count even if a job failed.
-    pub(super) fn run(&self, stop: &AtomicBool) -> (Totals, Result<()>) {
+    /// Searches until the time is up or `stop` is set, and calls `meanwhile` again and again. The totals
+    /// count even if a job failed.
+    pub(super) fn run(&self, stop: &AtomicBool, meanwhile: &mut dyn FnMut()) -> (Totals, Result<()>) {
         let reports = Reports::default();
         let start = Instant::now();
         let result = std::thread::scope(|scope| {
@@ -121,6 +125,7 @@ impl Plan {
             while jobs.iter().any(|job| !job.is_finished()) {
                 let elapsed = start.elapsed();
                 meter.update(elapsed.as_millis() as u64, self.totals(&reports).so_far(elapsed, self.time));
+                meanwhile();
                 std::thread::sleep(POLL);
             }
             jobs.into_iter().try_for_each(|job| job.join().expect("a job does not panic"))
@@ -152,12 +157,11 @@ impl Plan {
             totals.progress.inputs += progress.inputs;
             totals.progress.compared += progress.compared;
             totals.progress.kept += progress.kept;
-            totals.progress.capped |= progress.capped;
             totals.restarts += usize::from(attempt > 0) + progress.deaths;
             sweeps.insert((turn, job), progress.sweep_next);
         }
         for &turn @ (_, op) in &self.turns {
-            let length = crate::search::sweep::Sweep::new(op).len();
+            let length = Sweep::new(op).len();
             let done = |job| sweeps.get(&(turn, job)).map_or(0, |&next: &usize| next.min(length));
             totals.swept.0 += (0..self.jobs).map(done).sum::<usize>() / self.jobs;
             totals.swept.1 += length;

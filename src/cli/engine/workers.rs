@@ -56,7 +56,7 @@ impl Plan {
         is_over: impl Fn() -> bool,
         report: impl Fn(Progress),
     ) -> Result<()> {
-        let mut explorer = Explorer::new(op, self.seed.into(), job, self.jobs);
+        let mut explorer = Explorer::new(op, self.seed.into(), self.shard.part(job, self.jobs));
         if self.use_seeds {
             explorer.sow(self.witnesses(op)?);
         }
@@ -77,7 +77,8 @@ impl Plan {
                     self.spool.keep(op, &explored.case.to_fuzz_input())?;
                 }
             }
-            report(Progress { sweep_next: explorer.sweep_next, capped: novelty.capped, ..progress });
+            self.spool.mark_capped(oracle, &mut novelty)?;
+            report(Progress { sweep_next: explorer.sweep_next, ..progress });
         }
         Ok(())
     }

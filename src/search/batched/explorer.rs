@@ -8,7 +8,7 @@ use crate::model::{Case, Op, Outcome, Purpose, Request};
 use crate::oracle::{Examination, FIRST_SUBJECT, Oracle};
 use crate::search::feedback::{self, hashed};
 use crate::search::mutator::{self, MAX_LENGTH};
-use crate::search::sweep::Sweep;
+use crate::search::sweep::{Share, Sweep};
 use crate::search::{dictionary, generator};
 
 const LARGEST_BATCH: usize = 256;
@@ -36,15 +36,15 @@ pub(crate) struct Explored {
 }
 
 impl Explorer {
-    /// It takes the share `job` of `jobs` of the sweep.
-    pub(crate) fn new(op: Op, seed: u64, job: usize, jobs: usize) -> Self {
+    /// Each share of the sweep also gets random inputs of its own.
+    pub(crate) fn new(op: Op, seed: u64, share: Share) -> Self {
         Self {
             op,
-            rng: Rng::with_seed(hashed((seed, job))),
+            rng: Rng::with_seed(hashed((seed, share.first))),
             waiting: Vec::new(),
             sweep: Sweep::new(op),
-            sweep_next: job,
-            sweep_step: jobs,
+            sweep_next: share.first,
+            sweep_step: share.step,
             corpus: Vec::new(),
             shortest: FxHashMap::default(),
             batch_size: 1,

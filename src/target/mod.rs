@@ -1,24 +1,29 @@
 //! The three entry points that libFuzzer needs. Use them through [`fuzz_target!`](crate::fuzz_target).
 
+mod gate;
+
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::{env, io};
 
-use super::harness::Harness;
-use super::job::Job;
-use super::spool::Spool;
-use super::sweep::Sweep;
-use super::{dictionary, mutator, progress};
+use gate::Gate;
+
 use crate::files::Folder;
 use crate::model::{Case, Op, Request};
 use crate::oracle::Oracle;
 use crate::parsers::Parser;
+use crate::search::harness::Harness;
+use crate::search::job::Job;
+use crate::search::spool::Spool;
+use crate::search::sweep::Sweep;
+use crate::search::{dictionary, mutator, progress};
 
 /// Makes a cargo-fuzz target that compares these parsers on one operation.
 ///
 /// The crate must depend on `libfuzzer-sys`. The target does not stop at a difference: it keeps the
-/// input for `urldiff triage`, under `URLDIFF_DIR` or else beside the `fuzz` folder.
+/// input for `urldiff triage`, under `URLDIFF_DIR` or else beside the `fuzz` folder. With
+/// `URLDIFF_ABORT_ON_NEW=1`, at build time or at run time, it aborts on a finding outside the baseline instead.
 ///
 /// ```text
 /// #![no_main]
@@ -37,6 +42,7 @@ macro_rules! fuzz_target {
 struct Search {
     op: Op,
     harness: Harness,
+    gate: Option<Gate>,
     /// The seeds and the sweep reach libFuzzer as mutations, so they need no files and get feedback.
     seeds: Vec<Case>,
     sweep: Sweep,
@@ -50,40 +56,59 @@ thread_local! {
 /// Sets the search up, on the thread that libFuzzer will run on.
 pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>) {
     let job = Job::from_environment();
+    let aborts = job.is_none() && gate::is_wanted();
     if let Some(job) = &job {
         subjects.retain(|parser| job.subjects.contains_key(parser.name()));
         progress::SWEEP_NEXT.store(job.sweep_next, Relaxed);
         progress::report_to_supervisor();
-    } else {
+    } else if !aborts {
         progress::report_to_user();
     }
     let oracle = Oracle::new(subjects);
     for (name, deviations) in job.iter().flat_map(|job| &job.subjects) {
         oracle.index_of(name).inspect(|&index| oracle.assume_deviations(index, deviations));
     }
-    let spool = job.as_ref().map_or_else(own_spool, |job| Ok(job.spool.clone()));
-    let harness =
-        spool.and_then(|spool| Harness::new(op, oracle, Spool(spool))).unwrap_or_else(|error| fail(&error));
+    let gate = aborts.then(|| Gate::new(named_folder()).unwrap_or_else(|error| fail(&error)));
+    let spool =
+        (!aborts).then(|| job.as_ref().map_or_else(own_spool, |job| Ok(job.spool.clone())).map(Spool));
+    let harness = spool
+        .transpose()
+        .and_then(|spool| Harness::new(op, oracle, spool))
+        .unwrap_or_else(|error| fail(&error));
     let seeds = dictionary::seeds(op).filter(|_| job.as_ref().is_none_or(|job| job.use_seeds)).collect();
     let sweep = Sweep::new(op);
     progress::SWEEP_LENGTH.store(sweep.len(), Relaxed);
-    SEARCH.set(Some(Search { op, harness, seeds, sweep, sweep_step: job.map_or(1, |job| job.sweep_step) }));
+    SEARCH.set(Some(Search {
+        op,
+        harness,
+        gate,
+        seeds,
+        sweep,
+        sweep_step: job.map_or(1, |job| job.sweep_step),
+    }));
+}
+
+fn named_folder() -> Option<Folder> {
+    // cargo names the `fuzz` folder in the environment of what it runs.
+    let project = || Some(Path::new(&env::var_os("CARGO_MANIFEST_DIR")?).parent()?.to_owned());
+    env::var_os("URLDIFF_DIR").map(PathBuf::from).or_else(project).map(Folder)
 }
 
 fn own_spool() -> io::Result<PathBuf> {
-    // cargo names the `fuzz` folder in the environment of what it runs.
-    let project = || Some(Path::new(&env::var_os("CARGO_MANIFEST_DIR")?).parent()?.to_owned());
-    let folder =
-        Folder(env::var_os("URLDIFF_DIR").map(PathBuf::from).or_else(project).unwrap_or_else(|| ".".into()));
+    let folder = named_folder().unwrap_or_else(|| Folder(".".into()));
     folder.create_work()?;
     Ok(folder.spools().join("cargo-fuzz"))
 }
 
 /// Runs one input.
 pub fn test(data: &[u8]) {
-    if let Err(error) = with_search(|search| search.harness.test(data)) {
-        fail(&error);
-    }
+    with_search(|Search { op, harness, gate, .. }| {
+        if harness.test(data).unwrap_or_else(|error| fail(&error))
+            && let Some(gate) = gate
+        {
+            gate.check(&harness.oracle, &Request::from_fuzz_input(*op, data).to_case());
+        }
+    });
 }
 
 /// Makes the next input. `byte_mutator` is libFuzzer's own, which a custom mutator replaces.

@@ -1,0 +1,53 @@
+//! `urldiff completions` and `urldiff man`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_mangen::Man;
+
+use crate::cli::Arguments;
+use crate::cli::exit::{Exit, bad_input, print};
+use crate::files;
+
+#[derive(clap::Subcommand)]
+pub(in crate::cli) enum Manual {
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page: urldiff man | man -l -
+    Man {
+        /// Write it into this folder, with a page for each command
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+}
+
+impl Manual {
+    pub(super) fn run(self) -> Result<Exit> {
+        let mut text = Vec::new();
+        match self {
+            Self::Completions { shell } => {
+                clap_complete::generate(shell, &mut public_commands(), "urldiff", &mut text)
+            }
+            Self::Man { out: None } => Man::new(public_commands()).render(&mut text)?,
+            Self::Man { out: Some(folder) } => {
+                files::create_folder(&folder).map_err(bad_input)?;
+                clap_mangen::generate_to(public_commands(), &folder)?;
+            }
+        }
+        print(&String::from_utf8_lossy(&text))?;
+        Ok(Exit::NothingNew)
+    }
+}
+
+/// The completions would offer the hidden ones too.
+fn public_commands() -> clap::Command {
+    let all = Arguments::command();
+    clap::Command::new("urldiff")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(all.get_about().cloned().unwrap_or_default())
+        .long_about(all.get_long_about().cloned().unwrap_or_default())
+        .after_help(all.get_after_help().cloned().unwrap_or_default())
+        .args(all.get_arguments().cloned())
+        .subcommands(all.get_subcommands().filter(|command| !command.is_hide_set()).cloned())
+}

@@ -1,0 +1,124 @@
+//! `urldiff scan`
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Result;
+
+use crate::catalog::Status;
+use crate::cli::exit::{Exit, bad_input, print, remark, stream};
+use crate::cli::interrupt;
+use crate::cli::lists::{self, ListOptions, Listed, Reader};
+use crate::cli::session::{self, Session};
+use crate::model::bytes::json_line;
+use crate::model::{Op, Purpose};
+use crate::oracle::{Examination, Observation};
+use crate::report::scan::{self, Count};
+use crate::report::table::counted;
+use crate::report::{Entry, json};
+use crate::triage::{Census, Triage};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Scan {
+    /// URL lists, CSV, TSV, JSON Lines, HAR, access logs, any of them in gzip, corpus folders, or - for
+    /// standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The operations [default: target for a log, resolve with a base, else parse]
+    #[arg(long, value_delimiter = ',', value_name = "OP,...")]
+    op: Vec<Op>,
+    #[command(flatten)]
+    options: ListOptions,
+    /// Print every affected line with each parser's value. Nothing of it is stored
+    #[arg(long)]
+    lines: bool,
+    /// Write one line of JSON for each finding, or with --lines for each affected line
+    #[arg(long)]
+    json: bool,
+}
+
+impl Scan {
+    pub(super) fn run(mut self, session: &Session) -> Result<Exit> {
+        self.op.sort();
+        self.op.dedup();
+        let (mut catalog, oracle) = (session.writable_catalog()?, session.oracle()?);
+        let mut census = Census::new(Triage::new(&oracle, catalog.earlier_findings()));
+        let mut counts: BTreeMap<String, Count> = BTreeMap::new();
+        let (mut affected, mut last_affected, mut unread, mut fleeting) = (0, 0, 0, 0);
+        let mut take = |Listed { place, serial, case }: &Listed, examination: &Examination| {
+            unread += usize::from(!lists::has_read(examination).any(|has_read| has_read));
+            let mut shown: Vec<(String, &Observation)> = Vec::new();
+            for observation in &examination.observations {
+                let ids = census.ids(case, observation);
+                fleeting += usize::from(ids.is_empty());
+                for id in ids.iter() {
+                    Count::add(&mut counts, id, *serial, place, observation.severity);
+                    affected += usize::from(std::mem::replace(&mut last_affected, *serial) != *serial);
+                    if self.lines && shown.iter().all(|(known, _)| known != id) {
+                        shown.push((id.clone(), observation));
+                    }
+                }
+            }
+            let render = if self.json { scan::line_as_json } else { scan::line };
+            Ok(if shown.is_empty() {
+                Ok(())
+            } else {
+                stream(&render(&oracle, place, case, examination, &shown))
+            }?)
+        };
+        let stop = interrupt::watch("Stopped.")?;
+        let purpose = if self.lines && self.json { Purpose::Display } else { Purpose::Search };
+        let reader = Reader { options: &self.options, ops: &self.op, oracle: &oracle, purpose, stop };
+        let tally = reader.read(&self.paths, &mut take);
+        census.found().values().try_for_each(|finding| catalog.add(finding))?;
+        let entries: Vec<Entry<'_>> = census
+            .found()
+            .values()
+            .map(|finding| Entry { finding, status: catalog.status_of_seen(finding) })
+            .collect();
+        let exit = Exit::found_if(entries.iter().any(|entry| entry.status == Status::New));
+        let tally = match tally {
+            Err(error) if crate::cli::exit::is_closed_pipe(&error) => return Ok(exit),
+            tally => session::check(&oracle).and(tally)?,
+        };
+        if tally.inputs == 0 {
+            return Err(bad_input(format!("there was no URL to scan{}", tally.left_out())));
+        }
+        let rows = scan::worst_first(&entries, &counts);
+        let totals = format!(
+            "{} scanned, of which {} {}{}.",
+            counted(tally.inputs, "input"),
+            indicatif::HumanCount(affected as u64),
+            if affected == 1 { "shows a difference" } else { "show a difference" },
+            tally.left_out()
+        );
+        if self.json {
+            let line = |&(entry, count): &(Entry<'_>, &Count)| {
+                json_line(&count.added_to(json::finding(entry))) + "\n"
+            };
+            print(&rows.iter().filter(|_| !self.lines).map(line).collect::<String>())?;
+            remark(totals);
+        } else {
+            print(&format!("{}{totals}\n", scan::summary(&rows)))?;
+        }
+        for (is_so, warning) in [
+            (stop.load(Relaxed), "the scan was stopped early".to_owned()),
+            (
+                unread > 0,
+                format!(
+                    "only the references could read {}; see --op and --parsers",
+                    counted(unread, "input")
+                ),
+            ),
+            (fleeting > 0, format!("{} did not repeat, and went uncounted", counted(fleeting, "difference"))),
+            (
+                census.is_capped,
+                "a parser gave so many unexplained differences that later ones were not minimized".to_owned(),
+            ),
+        ] {
+            is_so.then(|| remark(format_args!("warning: {warning}.")));
+        }
+        Ok(exit.max(tally.exit()))
+    }
+}

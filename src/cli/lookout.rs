@@ -1,0 +1,71 @@
+//! Watches the spool of a running search for what `--until` names.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use super::exit::remark;
+use crate::catalog::Catalog;
+use crate::files;
+use crate::model::{Case, Purpose};
+use crate::oracle::{Observation, Oracle};
+use crate::search::spool::Spool;
+use crate::triage::Triage;
+
+pub(super) struct Lookout<'a> {
+    oracle: &'a Oracle,
+    /// `None` if nothing is wanted.
+    triage: Option<Triage<'a>>,
+    spool: &'a Spool,
+    /// Ids, and names of parsers.
+    wanted: Vec<String>,
+    seen: BTreeSet<PathBuf>,
+    start: SystemTime,
+}
+
+impl<'a> Lookout<'a> {
+    pub(super) fn new(oracle: &'a Oracle, catalog: &Catalog, spool: &'a Spool, wanted: Vec<String>) -> Self {
+        let triage = (!wanted.is_empty()).then(|| Triage::new(oracle, catalog.earlier_findings()));
+        Self { oracle, triage, spool, wanted, seen: BTreeSet::new(), start: SystemTime::now() }
+    }
+
+    /// The time told is when the search wrote the input, however long it then takes to name its finding.
+    pub(super) fn has_seen_all(&mut self) -> bool {
+        if self.wanted.is_empty() {
+            return self.triage.is_some();
+        }
+        let paths = files::entries(&self.spool.0).unwrap_or_default().into_iter();
+        let unseen = paths.filter(|path| self.seen.insert(path.clone()));
+        let mut unseen: Vec<_> =
+            unseen.filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path))).collect();
+        unseen.sort();
+        for (written, path) in unseen {
+            let Ok(Some(entry)) = Spool::read(&path) else { continue };
+            let shown = self.names_in(entry.case());
+            let seconds = written.duration_since(self.start).unwrap_or_default().as_secs_f64();
+            for name in self.wanted.extract_if(.., |name| shown.contains(name)) {
+                remark(format_args!("Met {name} after {seconds:.2}s."));
+            }
+        }
+        self.wanted.is_empty()
+    }
+
+    /// Only a difference that could have a wanted id is minimized.
+    fn names_in(&mut self, case: &Case) -> Vec<String> {
+        let mut names = Vec::new();
+        for observation in &self.oracle.examine(&case.request(Purpose::Search)).observations {
+            let parser = observation.leg.at_fault().map(|index| self.oracle.parser(index).name());
+            names.extend(parser.map(str::to_owned));
+            if let Some(triage) =
+                self.triage.as_mut().filter(|_| self.wanted.iter().any(|id| may_have(observation, id)))
+            {
+                names.extend(triage.take(case, observation));
+            }
+        }
+        names
+    }
+}
+
+fn may_have(observation: &Observation, id: &str) -> bool {
+    observation.cause().map_or(id.contains(".unexplained-"), |cause| id.ends_with(cause.name))
+}

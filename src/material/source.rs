@@ -1,0 +1,26 @@
+//! From a file's bytes to its text: gzip, then the encoding that a byte order mark names.
+
+use std::io::{self, Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+/// How much of a file its format is told from.
+pub(super) const START: usize = 1 << 16;
+
+pub(super) type Text = Box<dyn Read>;
+
+/// The start of the text, and all of it. Without a byte order mark, the bytes pass as they are.
+pub(super) fn decode(bytes: Box<dyn Read>) -> io::Result<(Vec<u8>, Text)> {
+    let (magic, mut bytes) = peek(bytes, 2)?;
+    if magic == [0x1F, 0x8B] {
+        bytes = Box::new(MultiGzDecoder::new(bytes));
+    }
+    peek(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)), START)
+}
+
+fn peek(mut source: Text, length: usize) -> io::Result<(Vec<u8>, Text)> {
+    let mut start = Vec::new();
+    source.by_ref().take(length as u64).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
+}

@@ -1,0 +1,9 @@
+//! JUnit: a suite for each operation. A new finding fails, an accepted one is skipped, and a fixed one passes.
+
+use anyhow::Result;
+
+use super::{View, template};
+
+pub(crate) fn render(view: &View<'_>) -> Result<String> {
+    template::render("junit.xml", include_str!("junit.xml"), view)
+}
