@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod client;
 mod connection;
+mod pipes;
 mod process;
 mod protocol;
 mod serve;

@@ -103,8 +103,11 @@ fn field_value(field: Component, text: &str) -> Result<Vec<u8>, String> {
 }
 
 pub(super) fn request_line(request: &Request<'_>) -> String {
-    let line = format!("{} {}", request.op, hex::encode(request.input));
-    request.base().map_or(line.clone(), |base| format!("{line} {}", hex::encode(base)))
+    let (op, input) = (request.op.name(), hex::encode(request.input));
+    match request.base() {
+        Some(base) => [op, " ", &input, " ", &hex::encode(base)].concat(),
+        None => [op, " ", &input].concat(),
+    }
 }
 
 pub(super) fn decision_line(request: &Request<'_>) -> String {
