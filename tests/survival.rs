@@ -98,11 +98,28 @@ fn a_worse_effect_is_new_again() {
     sandbox.run(&["replay"]).exits(0).says("1 fixed");
 }
 
+/// `search` is the body of every fuzz target.
+fn the_abort_switch_crashes_on_a_new_finding_only() {
+    let mut sandbox = with_fault("misreads");
+    sandbox.environment.extend([("URLDIFF_ABORT_ON_NEW", "1"), ("URLDIFF_DIR", ".")]);
+    sandbox.write("known", "http://0x7f.1/");
+    sandbox.write("new", "http://a_b.example/");
+    let search = |file| sandbox.command(&["search", "parse", file]).output().unwrap();
+    assert!(search("known").status.success());
+    let crash = search("new");
+    let log = String::from_utf8_lossy(&crash.stderr);
+    let id = "parse.host.faulty.unexplained-underscore-in-host";
+    assert!(!crash.status.success() && log.contains(&format!("urldiff: new finding {id} (high)")), "{log}");
+    sandbox.triage("parse", &["http://a_b.example/"]).exits(1);
+    sandbox.run(&["accept", id, "--reason", "known"]).exits(0);
+    assert!(search("new").status.success());
+}
+
 fn main() -> ExitCode {
     if std::env::var_os("PLANTED").is_some() {
         return urldiff::cli::run(faulty, libfuzzer::run);
     }
-    let tests: [(&str, fn()); 3] = [
+    let tests: [(&str, fn()); 4] = [
         ("an_abort_is_a_finding", || {
             the_search_goes_on(
                 "abort",
@@ -115,6 +132,7 @@ fn main() -> ExitCode {
         ("a_hang_is_a_finding", || {
             the_search_goes_on("hang", "200", "parse.crash.faulty.unexplained-hang-star-in-path", "*", "hung")
         }),
+        ("the_abort_switch_crashes_on_a_new_finding_only", the_abort_switch_crashes_on_a_new_finding_only),
         ("a_worse_effect_is_new_again", a_worse_effect_is_new_again),
     ];
     let trial = |(name, test): (&str, fn())| {

@@ -87,19 +87,25 @@ impl Sandbox {
         lines.into_iter().map(|finding| (finding["id"].as_str().unwrap().to_owned(), finding)).collect()
     }
 
-    /// Every file that git would see.
-    pub fn tracked_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+    pub fn all_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         fn walk(root: &Path, path: &Path, files: &mut BTreeMap<PathBuf, Vec<u8>>) {
             for entry in std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()) {
-                if !entry.is_dir() {
-                    files.insert(entry.strip_prefix(root).unwrap().into(), std::fs::read(&entry).unwrap());
-                } else if !entry.ends_with("corpus/work") {
+                if entry.is_dir() {
                     walk(root, &entry, files);
+                } else {
+                    files.insert(entry.strip_prefix(root).unwrap().into(), std::fs::read(&entry).unwrap());
                 }
             }
         }
         let mut files = BTreeMap::new();
         walk(self.folder.path(), self.folder.path(), &mut files);
+        files
+    }
+
+    /// Every file that git would see.
+    pub fn tracked_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let mut files = self.all_files();
+        files.retain(|path, _| !path.ancestors().any(|folder| folder.ends_with("corpus/work")));
         files
     }
 }

@@ -1,0 +1,94 @@
+"""scripts/nightly from end to end, with two shards."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from conftest import BINARY, ROOT, correct, faulty, urldiff
+
+
+@pytest.fixture
+def nightly(tmp_path):
+    def run(*arguments, status, **variables):
+        settings = {"ENGINE": "embedded", "TIME": "1h", "RUNS": "3000", "SEED": "1", "OPS": "parse"}
+        environment = {
+            **os.environ,
+            **settings,
+            "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
+            **variables,
+        }
+        (tmp_path / "summary.md").write_text("")
+        done = subprocess.run(
+            [ROOT / "scripts/nightly", *arguments],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return (tmp_path / "summary.md").read_text()
+
+    return run
+
+
+def alerts(folder):
+    return json.loads((folder / "urldiff-nightly/out/report.sarif").read_text())["runs"][0]["results"]
+
+
+@pytest.mark.parametrize("engine", ["embedded", "cargo-fuzz"])
+def test_green_against_the_baseline(nightly, tmp_path, engine):
+    assert "nothing new" in nightly("all", "2", status=0, ENGINE=engine)
+    assert (
+        alerts(tmp_path) == []
+        and "parse.host.ipv4-number" in (tmp_path / "urldiff-nightly/out/report.html").read_text()
+    )
+    assert len(list((tmp_path / "urldiff-nightly/kept/corpus/work/parse").iterdir())) > 100
+
+
+def test_red_with_a_planted_fault_until_it_is_accepted(nightly, tmp_path):
+    options = ["--parsers", "mine", "--worker", f"mine={faulty('scheme-rejects-plus')}"]
+    assert "acceptance.mine.unexplained" in nightly("all", "2", *options, status=1)
+    assert alerts(tmp_path)
+    assert "acceptance.mine.unexplained" in nightly("all", "2", *options, status=1, RUNS="600", SEED="2")
+    urldiff(tmp_path, "merge", "urldiff-nightly/out/results", status=1)
+    nightly("pull-request", *options, status=1)
+    urldiff(tmp_path, "accept", "--all", "--reason", "known")
+    nightly("all", "2", *options, status=0)
+    assert "0 changed" in nightly("pull-request", *options, status=0)
+
+
+def test_a_lost_shard_is_no_pass(nightly):
+    nightly("search", "1/2", status=0)
+    assert "Only 1 of 2 shards" in nightly("conclude", "2", status=3)
+
+
+def test_a_pull_request_fails_on_a_regression_and_not_on_a_fix(nightly):
+    workers = ["--worker", f"right={correct()}", "--worker", f"wrong={faulty('scheme-rejects-plus')}"]
+    assert "Regressed" in nightly("pull-request", *workers, status=1, OLD="right", NEW="wrong")
+    assert "Fixed" in nightly("pull-request", *workers, status=0, OLD="wrong", NEW="right")
+
+
+def test_shards_under_gnu_parallel(tmp_path):
+    search = [
+        BINARY,
+        "fuzz",
+        "--shard",
+        "{}/2",
+        "--dir",
+        "shard-{}",
+        "--jobs",
+        "1",
+        "--runs",
+        "2000",
+        "--op",
+        "parse",
+        "--seed",
+        "1",
+    ]
+    subprocess.run(
+        [shutil.which("parallel"), "--will-cite", *search, ":::", "1", "2"], cwd=tmp_path, check=True
+    )
+    assert " 0 new" in urldiff(tmp_path, "merge", "shard-1", "shard-2")
