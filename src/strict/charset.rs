@@ -45,8 +45,21 @@ impl Charset {
     /// The offset of the first byte at or after `from` that is not in the set.
     #[inline]
     pub(crate) fn skip(&self, bytes: &[u8], from: usize) -> usize {
-        let run = bytes[from..].iter().position(|&byte| !self.contains(byte));
-        run.map_or(bytes.len(), |length| from + length)
+        let mut at = from;
+        // A whole word needs one check of the bounds, and not eight.
+        while let Some(word) = bytes[at..].first_chunk::<8>() {
+            match word.iter().position(|&byte| !self.contains(byte)) {
+                Some(length) => return at + length,
+                None => at += word.len(),
+            }
+        }
+        at + bytes[at..].iter().take_while(|&&byte| self.contains(byte)).count()
+    }
+
+    /// With one branch for all of them.
+    #[inline]
+    pub(crate) fn contains_all(&self, word: &[u8; 8]) -> bool {
+        word.iter().fold(true, |all, &byte| all & self.contains(byte))
     }
 }
 

@@ -116,26 +116,53 @@ fn unescape<'a>(
     plus_is_space: bool,
     for_bad: Option<&[u8]>,
 ) -> Result<Cow<'a, [u8]>, Error> {
-    let mut marks = memchr::memchr2_iter(b'%', if plus_is_space { b'+' } else { b'%' }, input).peekable();
-    if marks.peek().is_none() {
-        return Ok(Cow::Borrowed(input));
-    }
+    let other_mark = if plus_is_space { b'+' } else { b'%' };
+    let Some(first) = memchr::memchr2(b'%', other_mark, input) else { return Ok(Cow::Borrowed(input)) };
     let mut decoded = Vec::with_capacity(input.len());
-    let mut copied = 0;
-    for at in marks {
-        decoded.extend_from_slice(&input[copied..at]);
-        copied = at + 1;
-        match escape_at(input, at) {
-            Some(byte) => {
-                decoded.push(byte);
-                copied += 2;
-            }
-            None if input[at] == b'+' => decoded.push(b' '),
-            None => decoded.extend_from_slice(for_bad.ok_or(Error::new(ErrorKind::InvalidEscape, at))?),
+    let (plain, mut rest) = input.split_at(first);
+    decoded.extend_from_slice(plain);
+    loop {
+        // Escapes come in runs, and a search for the next would cost more than one.
+        while let Some(bytes) = rest.first_chunk().and_then(three_escapes) {
+            decoded.extend_from_slice(&bytes);
+            rest = &rest[9..];
         }
+        while let Some(byte) = escape_at(rest, 0) {
+            decoded.push(byte);
+            rest = &rest[3..];
+        }
+        let length = match *rest {
+            [] => return Ok(Cow::Owned(decoded)),
+            [b'%', ..] => {
+                let bad = Error::new(ErrorKind::InvalidEscape, input.len() - rest.len());
+                decoded.extend_from_slice(for_bad.ok_or(bad)?);
+                1
+            }
+            [b'+', ..] if plus_is_space => {
+                decoded.push(b' ');
+                1
+            }
+            [byte, b'%', ..] => {
+                decoded.push(byte);
+                1
+            }
+            _ => {
+                let length = memchr::memchr2(b'%', other_mark, rest).unwrap_or(rest.len());
+                decoded.extend_from_slice(&rest[..length]);
+                length
+            }
+        };
+        rest = &rest[length..];
     }
-    decoded.extend_from_slice(&input[copied..]);
-    Ok(Cow::Owned(decoded))
+}
+
+/// Most characters that are not Latin take three.
+#[inline]
+fn three_escapes(text: &[u8; 9]) -> Option<[u8; 3]> {
+    let &[b'%', a, b, b'%', c, d, b'%', e, f] = text else { return None };
+    let value = |digit| HEX_VALUE[usize::from(digit)];
+    let (a, b, c, d, e, f) = (value(a), value(b), value(c), value(d), value(e), value(f));
+    (a | b | c | d | e | f != NOT_HEX).then_some([a << 4 | b, c << 4 | d, e << 4 | f])
 }
 
 /// Where in the input the decoded byte with this index comes from.

@@ -46,26 +46,55 @@ impl EncodeSet {
 
 /// The escape of a byte, in uppercase.
 #[inline]
-pub(crate) fn escape(byte: u8) -> [u8; 3] {
+pub(crate) const fn escape(byte: u8) -> [u8; 3] {
     const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
-    [b'%', DIGITS[usize::from(byte >> 4)], DIGITS[usize::from(byte & 15)]]
+    [b'%', DIGITS[(byte >> 4) as usize], DIGITS[(byte & 15) as usize]]
 }
 
 /// Escapes the bytes that cannot stand as they are in this place.
 pub fn encode(input: &(impl AsRef<[u8]> + ?Sized), set: EncodeSet) -> Cow<'_, str> {
-    let (input, kept) = (input.as_ref(), set.kept());
-    let (plain, rest) = input.split_at(kept.skip(input, 0));
+    encode_bytes(input.as_ref(), set)
+}
+
+fn encode_bytes(input: &[u8], set: EncodeSet) -> Cow<'_, str> {
+    let kept = set.kept();
+    let (plain, mut rest) = input.split_at(kept.skip(input, 0));
     if rest.is_empty() {
         return Cow::Borrowed(ascii(input));
     }
-    let mut encoded = Vec::with_capacity(input.len() + rest.len() / 2 + 2);
+    let mut encoded = Vec::with_capacity(input.len() + 2 * rest.len().min(ROOM_FOR_ESCAPES) + 1);
     encoded.extend_from_slice(plain);
-    for &byte in rest {
-        match byte {
-            _ if kept.contains(byte) => encoded.push(byte),
-            b' ' if set == EncodeSet::Form => encoded.push(b'+'),
-            _ => encoded.extend_from_slice(&escape(byte)),
+    while let [byte, after @ ..] = rest {
+        rest = after;
+        if !kept.contains(*byte) {
+            match byte {
+                b' ' if set == EncodeSet::Form => encoded.push(b'+'),
+                _ => encoded.extend_from_slice(&ESCAPES[usize::from(*byte)]),
+            }
+            continue;
+        }
+        encoded.push(*byte);
+        while let Some((word, after)) = rest.split_first_chunk().filter(|(word, _)| kept.contains_all(word)) {
+            encoded.extend_from_slice(word);
+            rest = after;
+        }
+        while let Some((&byte, after)) = rest.split_first().filter(|(byte, _)| kept.contains(**byte)) {
+            encoded.push(byte);
+            rest = after;
         }
     }
     Cow::Owned(String::from_utf8(encoded).expect("every set keeps only ASCII"))
 }
+
+/// So many escapes fit before the output has to grow.
+const ROOM_FOR_ESCAPES: usize = 256;
+
+static ESCAPES: [[u8; 3]; 256] = {
+    let mut table = [[0; 3]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = escape(byte as u8);
+        byte += 1;
+    }
+    table
+};
