@@ -4,7 +4,10 @@ import json
 import subprocess
 import tempfile
 import time
+from pathlib import Path
 from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
 
 Finding = dict[str, Any]
 

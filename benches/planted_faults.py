@@ -4,11 +4,10 @@ import shlex
 import statistics
 import subprocess
 import sys
-from pathlib import Path
 
-from harness import search
+from harness import ROOT, search
 
-WORKERS = Path(__file__).parent.parent / "tests" / "workers"
+WORKERS = ROOT / "tests/workers"
 
 
 def blamed(urldiff: str, time: str, script: str, *arguments: str) -> int:

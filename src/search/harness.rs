@@ -20,6 +20,7 @@ pub(crate) struct Harness {
     pub oracle: Oracle,
     /// `None` if nothing is to be written.
     spool: Option<Spool>,
+    pub gives_feedback: bool,
     novelty: Novelty,
     /// Inputs that ended an earlier process of this run. They are in the spool already.
     deadly: FxHashSet<Vec<u8>>,
@@ -30,7 +31,15 @@ impl Harness {
     pub(crate) fn new(op: Op, oracle: Oracle, spool: Option<Spool>) -> io::Result<Self> {
         let deadly =
             spool.as_ref().map(|spool| spool.artifacts(op)).transpose()?.into_iter().flatten().collect();
-        Ok(Self { op, oracle, spool, novelty: Novelty::default(), deadly, panic_sites: FxHashSet::default() })
+        Ok(Self {
+            op,
+            oracle,
+            spool,
+            gives_feedback: true,
+            novelty: Novelty::default(),
+            deadly,
+            panic_sites: FxHashSet::default(),
+        })
     }
 
     /// Says whether the input may show something new.
@@ -41,7 +50,9 @@ impl Harness {
         let request = Request::from_fuzz_input(self.op, data);
         let examination = self.oracle.examine(&request);
         let features = anatomy::features(self.op, request.input);
-        feedback::record(&examination, &features);
+        if self.gives_feedback {
+            feedback::record(&examination, &features);
+        }
         let acceptances =
             examination.readings[FIRST_SUBJECT..].iter().filter(|reading| reading.is_accepted()).count();
         progress::INPUTS.fetch_add(1, Relaxed);

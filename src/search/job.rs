@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::aid::Aid;
+
 pub(crate) const VARIABLE: &str = "URLDIFF_JOB";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,6 +15,8 @@ pub(crate) struct Job {
     /// The subjects that take part, each with the deviations that it is known to have.
     pub subjects: BTreeMap<String, Vec<String>>,
     pub use_seeds: bool,
+    #[serde(default)]
+    pub without: Vec<Aid>,
     /// This process takes the inputs `sweep_next`, `sweep_next + sweep_step` and so on.
     pub sweep_next: usize,
     pub sweep_step: usize,

@@ -3,6 +3,7 @@
 //! It never stops at a difference. The first input to show one goes to a spool of raw files, from
 //! which triage works out everything else.
 
+pub(crate) mod aid;
 #[cfg(feature = "cli")]
 pub(crate) mod batched;
 mod characters;

@@ -67,7 +67,7 @@ pub(crate) fn mutate_alone(case: &mut Case, rng: &mut Rng) {
 }
 
 /// Stands in for libFuzzer's own mutator, which only works inside its loop.
-fn mutate_bytes(text: &mut Vec<u8>, rng: &mut Rng) {
+pub(crate) fn mutate_bytes(text: &mut Vec<u8>, rng: &mut Rng) {
     let at = rng.usize(..=text.len());
     match (rng.u8(..4), text.get_mut(at)) {
         (0, Some(byte)) => *byte ^= 1 << rng.u8(..8),

@@ -13,6 +13,7 @@ use crate::files::Folder;
 use crate::model::{Case, Op, Request};
 use crate::oracle::Oracle;
 use crate::parsers::Parser;
+use crate::search::aid::Aid;
 use crate::search::harness::Harness;
 use crate::search::job::Job;
 use crate::search::spool::Spool;
@@ -47,6 +48,7 @@ struct Search {
     seeds: Vec<Case>,
     sweep: Sweep,
     sweep_step: usize,
+    without: Vec<Aid>,
 }
 
 thread_local! {
@@ -71,10 +73,12 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>) {
     let gate = aborts.then(|| Gate::new(named_folder()).unwrap_or_else(|error| fail(&error)));
     let spool =
         (!aborts).then(|| job.as_ref().map_or_else(own_spool, |job| Ok(job.spool.clone())).map(Spool));
-    let harness = spool
+    let mut harness = spool
         .transpose()
         .and_then(|spool| Harness::new(op, oracle, spool))
         .unwrap_or_else(|error| fail(&error));
+    let without = job.as_ref().map(|job| job.without.clone()).unwrap_or_default();
+    harness.gives_feedback = !without.contains(&Aid::Feedback);
     let seeds = dictionary::seeds(op).filter(|_| job.as_ref().is_none_or(|job| job.use_seeds)).collect();
     let sweep = Sweep::new(op);
     progress::SWEEP_LENGTH.store(sweep.len(), Relaxed);
@@ -85,6 +89,7 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>) {
         seeds,
         sweep,
         sweep_step: job.map_or(1, |job| job.sweep_step),
+        without,
     }));
 }
 
@@ -121,17 +126,21 @@ pub fn mutate(
 ) -> usize {
     let mut rng = fastrand::Rng::with_seed(seed.into());
     let case = with_search(|search| {
-        search.seeds.pop().or_else(|| rng.bool().then(|| search.next_of_sweep())?).unwrap_or_else(|| {
-            let mut case = Request::from_fuzz_input(search.op, &data[..size]).to_case();
+        let planned = search.seeds.pop().or_else(|| rng.bool().then(|| search.next_of_sweep())?);
+        planned.or_else(|| {
+            let has_mutator = !search.without.contains(&Aid::Mutator);
+            let mut case =
+                has_mutator.then(|| Request::from_fuzz_input(search.op, &data[..size]).to_case())?;
             mutator::mutate(&mut case, &mut rng, &mut |text| {
                 let length = text.len();
                 text.resize(length + 16, 0);
                 let length = byte_mutator(text, length, length + 16);
                 text.truncate(length);
             });
-            case
+            Some(case)
         })
     });
+    let Some(case) = case else { return byte_mutator(data, size, max_size) };
     let mut bytes = case.to_fuzz_input();
     // libFuzzer takes an empty result for a failure, and tries the empty input by itself.
     if bytes.is_empty() {
@@ -144,7 +153,10 @@ pub fn mutate(
 
 impl Search {
     fn next_of_sweep(&self) -> Option<Case> {
-        let case = self.sweep.get(progress::SWEEP_NEXT.load(Relaxed))?;
+        let case = self
+            .sweep
+            .get(progress::SWEEP_NEXT.load(Relaxed))
+            .filter(|_| !self.without.contains(&Aid::Sweep))?;
         progress::SWEEP_NEXT.fetch_add(self.sweep_step, Relaxed);
         Some(case)
     }

@@ -20,6 +20,7 @@ use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
 use crate::report::table::counted;
 use crate::report::{View, html};
+use crate::search::aid::Aid;
 use crate::search::spool::Spool;
 use crate::search::sweep::Share;
 
@@ -51,6 +52,9 @@ pub(in crate::cli) struct Fuzz {
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
+    /// For benchmarks: search without the mutator, the sweep or the feedback
+    #[arg(long, hide = true, value_delimiter = ',')]
+    without: Vec<Aid>,
 }
 
 impl Fuzz {
@@ -98,6 +102,7 @@ impl Fuzz {
                 .collect(),
             workers: engine::workers::prepare(&oracle, launches),
             use_seeds: !self.no_seeds,
+            without: self.without,
         };
         let (time, parsers) =
             (humantime::format_duration(time), counted(plan.subjects.len() + plan.workers.len(), "parser"));
@@ -111,6 +116,7 @@ impl Fuzz {
                 stop.store(true, Relaxed);
             }
         });
+        lookout.has_seen_all();
         summarize(&totals, plan.subjects.len().max(plan.workers.len()), start.elapsed());
         for (_, parser) in oracle.parsers() {
             caps::set(&session.folder, parser.name(), false)?;

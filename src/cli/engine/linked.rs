@@ -26,8 +26,14 @@ impl Plan {
             }
             let artifacts = self.spool.artifacts(op)?.len();
             let (spool, subjects) = (self.spool.0.clone(), self.subjects.clone());
-            let orders =
-                Job { spool, subjects, use_seeds: self.use_seeds, sweep_next, sweep_step: share.step };
+            let orders = Job {
+                spool,
+                subjects,
+                use_seeds: self.use_seeds,
+                without: self.without.clone(),
+                sweep_next,
+                sweep_step: share.step,
+            };
             // libFuzzer takes the seed 0 for "choose one".
             let seed = self
                 .seed

@@ -19,6 +19,7 @@ pub(super) use launcher::{Engine, EngineOptions, Launcher};
 use crate::cli::exit::bad_input;
 use crate::cli::meter::Meter;
 use crate::model::Op;
+use crate::search::aid::Aid;
 use crate::search::progress::Progress;
 use crate::search::spool::Spool;
 use crate::search::sweep::{Share, Sweep};
@@ -48,6 +49,7 @@ pub(super) struct Plan {
     pub subjects: BTreeMap<String, Vec<String>>,
     pub workers: Vec<workers::Prepared>,
     pub use_seeds: bool,
+    pub without: Vec<Aid>,
 }
 
 /// The sum of all processes so far.

@@ -57,6 +57,7 @@ impl Plan {
         report: impl Fn(Progress),
     ) -> Result<()> {
         let mut explorer = Explorer::new(op, self.seed.into(), self.shard.part(job, self.jobs));
+        explorer.without.clone_from(&self.without);
         if self.use_seeds {
             explorer.sow(self.witnesses(op)?);
         }

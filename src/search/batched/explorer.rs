@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::anatomy::{self, Features};
 use crate::model::{Case, Op, Outcome, Purpose, Request};
 use crate::oracle::{Examination, FIRST_SUBJECT, Oracle};
+use crate::search::aid::Aid;
 use crate::search::feedback::{self, hashed};
 use crate::search::mutator::{self, MAX_LENGTH};
 use crate::search::sweep::{Share, Sweep};
@@ -26,6 +27,7 @@ pub(crate) struct Explorer {
     /// For each behaviour, the length of the shortest input that was kept for it.
     shortest: FxHashMap<u64, usize>,
     batch_size: usize,
+    pub without: Vec<Aid>,
 }
 
 /// An input that some subject has read.
@@ -48,6 +50,7 @@ impl Explorer {
             corpus: Vec::new(),
             shortest: FxHashMap::default(),
             batch_size: 1,
+            without: Vec::new(),
         }
     }
 
@@ -79,6 +82,7 @@ impl Explorer {
 
     fn next_case(&mut self) -> Case {
         let planned = match self.rng.u8(..4) {
+            0 if self.without.contains(&Aid::Sweep) => None,
             0 => self.sweep.get(self.sweep_next).inspect(|_| self.sweep_next += self.sweep_step),
             1 | 2 => self.waiting.pop(),
             _ => None,
@@ -92,7 +96,13 @@ impl Explorer {
         let parent = parents.into_iter().flatten().min_by_key(|case| case.len());
         let mut case = parent.cloned().unwrap_or_else(|| generator::case(self.op, &[]));
         for _ in 0..self.rng.usize(1..=3) {
-            mutator::mutate_alone(&mut case, &mut self.rng);
+            match self.without.contains(&Aid::Mutator) {
+                true if case.op.has_base() && self.rng.bool() => {
+                    mutator::mutate_bytes(&mut case.base, &mut self.rng)
+                }
+                true => mutator::mutate_bytes(&mut case.input, &mut self.rng),
+                false => mutator::mutate_alone(&mut case, &mut self.rng),
+            }
             case.input.truncate(MAX_LENGTH);
             case.base.truncate(MAX_LENGTH);
         }
@@ -103,7 +113,7 @@ impl Explorer {
     fn learn(&mut self, Explored { case, examination, features }: &Explored) {
         let subjects = &examination.readings[FIRST_SUBJECT..];
         // Most mutants of an input that takes a worker down would do so too.
-        if subjects.iter().any(|reading| reading.is_death()) {
+        if subjects.iter().any(|reading| reading.is_death()) || self.without.contains(&Aid::Feedback) {
             return;
         }
         let mut is_new = false;
