@@ -12,7 +12,8 @@ const TEXT: &str = "([a-z0-9]{0,20}|(%[0-9a-fA-F]{2}){1,7}|(%[2-7][0-9a-f]){1,7}
 fn plain_decode(text: &str, plus: u8, for_bad: Option<&str>) -> Result<Vec<u8>, usize> {
     let (mut decoded, mut at) = (Vec::new(), 0);
     while let Some(&byte) = text.as_bytes().get(at) {
-        let digits = text.get(at + 1..at + 3).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        let digits =
+            text.get(at + 1..at + 3).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
         match (byte, digits) {
             (b'%', Some(digits)) => {
                 decoded.push(u8::from_str_radix(digits, 16).unwrap());

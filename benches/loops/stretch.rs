@@ -1,10 +1,7 @@
-//! What both loops share: the allocator of the command, and the clock.
+//! Times a stretch of inputs, for either loop.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const LENGTH: u32 = 300_000;
 

@@ -89,7 +89,7 @@ impl Launcher {
         command.arg(artifacts).args([format!("-seed={seed}"), format!("-max_len={MAX_LENGTH}")]);
         command.args(["-timeout=2", "-verbosity=0", "-handle_xfsz=0"]);
         // With edge coverage, libFuzzer's entropic schedule costs a quarter of the speed or more.
-        command.args((has_coverage || std::env::var_os("NOENT").is_some()).then_some("-entropic=0"));
+        command.args(has_coverage.then_some("-entropic=0"));
         // Without the reloading of other jobs' inputs, a seed and a count give the same run again.
         command.args(runs.into_iter().flat_map(|runs| [format!("-runs={runs}"), "-reload=0".to_owned()]));
         command.env(job::VARIABLE, json_line(job));
