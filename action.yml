@@ -84,7 +84,7 @@ runs:
         overwrite: true
 
     - name: Save the corpus
-      if: ${{ !cancelled() && (inputs.step == 'conclude' || inputs.step == 'all') }}
+      if: ${{ !cancelled() && inputs.step != 'search' && hashFiles('urldiff-nightly/kept/**') != '' }}
       uses: actions/cache/save@v5
       with:
         path: urldiff-nightly/kept

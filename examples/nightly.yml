@@ -48,7 +48,7 @@ jobs:
           step: conclude
           shards: 4
 
-  # This one builds releases that nobody has reviewed, so it may write nothing.
+  # This one builds releases that nobody has reviewed, so its token can only read.
   newest:
     if: github.event_name != 'pull_request'
     runs-on: ubuntu-latest

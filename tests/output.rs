@@ -34,6 +34,12 @@ fn the_filters_choose_the_findings() {
     assert!(chosen("--component=path", &|finding| finding["component"] == "path") > 0);
     assert!(chosen("--severity=high", &|finding| finding["severity"] == "high") > 0);
     assert_eq!(chosen("--status=new", &|_| false), 0);
+    sandbox.run(&["report", "--status", "new"]).says(&format!("The filters leave out {} more", all.len()));
+    sandbox.run(&["report", "--parsers", "ada"]).says(DRIVE);
+    sandbox
+        .run(&["export", "--format", "rust", "--policy", "path-prefix"])
+        .exits(2)
+        .says("no bypass of path-prefix");
     sandbox.run(&["report", "--parser", "urll"]).exits(2).says("no parser is named");
     sandbox.run(&["report", "--dir", "mistyped"]).exits(2).says("there is no folder");
 }
@@ -85,7 +91,7 @@ fn completions_and_the_man_page_know_the_public_commands() {
             !sandbox.run(&["completions", shell]).exits(0).says("shard").out.contains("libfuzzer_arguments")
         );
     }
-    sandbox.run(&["man"]).exits(0).says(".TH urldiff 1").says("scan");
+    sandbox.run(&["man"]).exits(0).says(".TH urldiff 1").says("column");
     sandbox.run(&["man", "--out", "man1"]).exits(0);
     assert!(
         sandbox.read("man1/urldiff-fuzz.1").contains("shard")

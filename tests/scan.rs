@@ -111,6 +111,24 @@ fn a_corpus_folder_is_read_in_the_fuzzers_format() {
 }
 
 #[test]
+fn what_is_damaged_or_has_no_telling_name_hides_no_other_line() {
+    let (sandbox, log) = (Sandbox::new(), log_line("/a").repeat(3));
+    sandbox.write("logs/access_log-20260101", &log);
+    sandbox.run(&["scan", "logs"]).exits(0).says("3 inputs scanned");
+    let packed = gzip(&log);
+    sandbox.write("cut.log.gz", &packed[..packed.len() - 4]);
+    sandbox.run(&["scan", "cut.log.gz"]).exits(2).says("3 inputs scanned");
+    sandbox.write("a.tsv", format!("name\turl\n\"5 inch\tx:\n{}", each(|url| format!("a\t{url}\n"))));
+    sandbox
+        .run(&["scan", "a.tsv"])
+        .exits(2)
+        .says("a.tsv:2: a quote is not closed")
+        .says("4 inputs scanned, of which 2");
+    let table = "Name;Landing page;Note\r\na;http://0x7f.1/;\"two\nlines\"\r\nb;http://b.example/;\r\n";
+    sandbox.feed(&["scan", "-"], table.as_bytes()).exits(0).says("2 inputs scanned, of which 1");
+}
+
+#[test]
 fn nothing_to_scan_is_no_pass() {
     let sandbox = Sandbox::new();
     sandbox.write("empty.txt", "\n\n");

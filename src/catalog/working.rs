@@ -31,8 +31,7 @@ pub(crate) fn name_of(input: &[u8]) -> String {
 pub(crate) fn merge(from: &Folder, into: &Folder) -> io::Result<usize> {
     for &op in Op::ALL {
         for path in inputs(&from.working_corpus(op))? {
-            let input = read(&path)?;
-            add(&into.working_corpus(op).join(name_of(&input)), &input)?;
+            keep(&into.working_corpus(op), &read(&path)?)?;
         }
     }
     caps::parsers(from).iter().try_for_each(|parser| caps::set(into, parser, true))?;
@@ -44,6 +43,10 @@ pub(crate) fn merge(from: &Folder, into: &Folder) -> io::Result<usize> {
         }
     }
     Ok(waiting)
+}
+
+pub(crate) fn keep(corpus: &Path, input: &[u8]) -> io::Result<()> {
+    add(&corpus.join(name_of(input)), input)
 }
 
 fn add(path: &Path, input: &[u8]) -> io::Result<()> {

@@ -30,11 +30,10 @@ pub(super) struct Filter {
     op: Vec<Op>,
     /// Only bypasses of this policy
     #[arg(long)]
-    policy: Option<Policy>,
+    pub policy: Option<Policy>,
 }
 
 impl Filter {
-    /// As in `list`, `--parsers` leaves out what blames another parser.
     pub(super) fn apply<'a>(&self, roster: &Roster, mut entries: Vec<Entry<'a>>) -> Result<Vec<Entry<'a>>> {
         let is_unknown = |name: &&String| {
             roster.kind(name).is_err() && !entries.iter().any(|entry| concerns(entry.finding, name))
@@ -45,11 +44,7 @@ impl Filter {
             )));
         }
         entries.retain(|&Entry { finding, status }| {
-            let is_of_parser = match &self.parser[..] {
-                [] => finding.at_fault.as_ref().is_none_or(|parser| roster.includes(parser)),
-                names => names.iter().any(|name| concerns(finding, name)),
-            };
-            is_of_parser
+            (self.parser.is_empty() || self.parser.iter().any(|name| concerns(finding, name)))
                 && admits(&self.component, finding.component)
                 && admits(&self.status, status)
                 && admits(&self.op, finding.op)

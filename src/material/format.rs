@@ -37,7 +37,7 @@ fn extension(path: &Path) -> String {
     if last.starts_with("log-") { "log" } else { last }.to_owned()
 }
 
-/// In a folder, any other file is one input.
+/// In a folder, any other file is one input, unless it is a log.
 pub(super) fn has_telling_name(path: &Path) -> bool {
     ["txt", "csv", "tsv", "jsonl", "ndjson", "json", "har", "log"].contains(&&*extension(path))
         || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"))
@@ -54,14 +54,18 @@ pub(super) fn detect(path: &Path, start: &[u8], column: Option<&str>) -> Result<
         _ if tight.starts_with(b"[{") || tight.starts_with(b"[\"") => Format::Json,
         _ if tight.starts_with(b"{\"") => Format::Jsonl,
         "jsonl" | "ndjson" | "json" => Format::Jsonl,
-        _ if first_lines.iter().take(20).any(|line| access_log::request(line).is_some()) => Format::Log,
+        _ if is_log(start) => Format::Log,
         "csv" | "tsv" => Format::Csv,
-        _ if column.is_some() || table::has_header(&first_lines) => Format::Csv,
+        _ if column.is_some() || table::is_table(&first_lines) => Format::Csv,
         "log" if !first_lines.iter().all(|line| is_one_word(line)) => {
             return Err("it is no access log in the common or the combined format; --format list reads each line as a URL".to_owned());
         }
         _ => Format::List,
     })
+}
+
+pub(super) fn is_log(start: &[u8]) -> bool {
+    lines::of_start(start).iter().take(20).any(|line| access_log::request(line).is_some())
 }
 
 fn is_one_word(line: &[u8]) -> bool {

@@ -129,7 +129,10 @@ fn read_folder(folder: &Path, options: &Options, outlet: &mut Outlet<'_>) -> Res
     // A link to a folder could lead round in a circle, and a pipe or a device may never end.
     let is_plain = |path: &&std::path::PathBuf| path.is_file() || path.is_dir() && !path.is_symlink();
     for path in files::entries(folder)?.iter().filter(is_plain) {
-        let format = options.format.or((!format::has_telling_name(path)).then_some(Format::Corpus));
+        let is_log = || open(path).is_ok_and(|file| format::is_log(&source::peek(file, source::START).0));
+        let format = options
+            .format
+            .or_else(|| (!format::has_telling_name(path) && !is_log()).then_some(Format::Corpus));
         if !read_as(path, format, options, outlet.take) {
             return Err(Halt::Stopped);
         }
@@ -151,7 +154,7 @@ fn read_records(
     options: &Options,
     outlet: &mut Outlet<'_>,
 ) -> Result<(), Halt> {
-    let (start, text) = source::decode(open(path)?)?;
+    let (start, text) = source::decode(open(path)?);
     let column = options.column.as_deref();
     let format = format.map_or_else(|| format::detect(path, &start, column), Ok).map_err(Halt::Problem)?;
     let lines = |text| Lines::new(text, &start);

@@ -11,16 +11,27 @@ pub(super) const START: usize = 1 << 16;
 pub(super) type Text = Box<dyn Read>;
 
 /// The start of the text, and all of it. Without a byte order mark, the bytes pass as they are.
-pub(super) fn decode(bytes: Box<dyn Read>) -> io::Result<(Vec<u8>, Text)> {
-    let (magic, mut bytes) = peek(bytes, 2)?;
+pub(super) fn decode(bytes: Box<dyn Read>) -> (Vec<u8>, Text) {
+    let (magic, mut bytes) = peek(bytes, 2);
     if magic == [0x1F, 0x8B] {
         bytes = Box::new(MultiGzDecoder::new(bytes));
     }
     peek(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)), START)
 }
 
-fn peek(mut source: Text, length: usize) -> io::Result<(Vec<u8>, Text)> {
+/// An error waits for its turn, so that all before it is still read.
+pub(super) fn peek(mut source: Text, length: usize) -> (Vec<u8>, Text) {
     let mut start = Vec::new();
-    source.by_ref().take(length as u64).read_to_end(&mut start)?;
-    Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
+    if let Err(error) = source.by_ref().take(length as u64).read_to_end(&mut start) {
+        source = Box::new(Failing(error));
+    }
+    (start.clone(), Box::new(Cursor::new(start).chain(source)))
+}
+
+struct Failing(io::Error);
+
+impl Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::new(self.0.kind(), self.0.to_string()))
+    }
 }

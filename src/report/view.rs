@@ -76,6 +76,8 @@ impl<'a> View<'a> {
             let name = path.file_name().unwrap_or_default().display();
             text::prose(&format!("reports/{name} is left out, as it cannot be read: {problem}"))
         });
+        let others = catalog.records().count() - entries.len();
+        let filtered = (others > 0).then(|| format!(" The filters leave out {others} more."));
         Self {
             version: env!("CARGO_PKG_VERSION"),
             totals: Totals {
@@ -85,7 +87,7 @@ impl<'a> View<'a> {
                 fixed: count(Status::Fixed),
                 unexplained: entries.iter().filter(|entry| entry.finding.cause.is_none()).count(),
             },
-            summary: list::totals(&entries).trim_end().to_owned(),
+            summary: list::totals(&entries).trim_end().to_owned() + &filtered.unwrap_or_default(),
             notes: caps::parsers(&catalog.folder)
                 .iter()
                 .map(|parser| flood_note(parser))

@@ -54,7 +54,7 @@ def audit(tmp_path_factory):
 def run_pytest(folder, text):
     """The numbers of passed and of failed tests."""
     (folder / "test_exported_file.py").write_text(text)
-    path = os.pathsep.join([str(folder), str(ROOT / "tests/workers")])
+    path = str(ROOT / "tests/workers")
     command = [
         sys.executable,
         "-B",
@@ -145,6 +145,6 @@ def test_pytest_of_a_parser(tmp_path):
 )
 def test_pytest_of_a_guard(audit, function, is_right):
     passed, failed = run_pytest(
-        audit, urldiff(audit, "export", "--format", "pytest", "--call", f"mine:{function}")
+        audit, urldiff(audit, "export", "--format", "pytest", "--call", f"mine.py:{function}")
     )
     assert passed > 0 and (failed == 0) == is_right

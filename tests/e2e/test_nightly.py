@@ -51,7 +51,9 @@ def test_green_against_the_baseline(nightly, tmp_path, engine):
 def test_red_with_a_planted_fault_until_it_is_accepted(nightly, tmp_path):
     options = ["--parsers", "mine", "--worker", f"mine={faulty('scheme-rejects-plus')}"]
     assert "acceptance.mine.unexplained" in nightly("all", "2", *options, status=1)
-    assert alerts(tmp_path)
+    assert (
+        alerts(tmp_path) and len(list((tmp_path / "urldiff-nightly/kept/corpus/work/parse").iterdir())) > 100
+    )
     assert "acceptance.mine.unexplained" in nightly("all", "2", *options, status=1, RUNS="600", SEED="2")
     urldiff(tmp_path, "merge", "urldiff-nightly/out/results", status=1)
     nightly("pull-request", *options, status=1)
@@ -60,9 +62,12 @@ def test_red_with_a_planted_fault_until_it_is_accepted(nightly, tmp_path):
     assert "0 changed" in nightly("pull-request", *options, status=0)
 
 
-def test_a_lost_shard_is_no_pass(nightly):
+def test_a_lost_shard_is_no_pass_and_costs_no_corpus(nightly, tmp_path):
     nightly("search", "1/2", status=0)
     assert "Only 1 of 2 shards" in nightly("conclude", "2", status=3)
+    kept = set((tmp_path / "urldiff-nightly/kept").rglob("*"))
+    assert "Only 0 of 2 shards" in nightly("conclude", "2", status=3)
+    assert len(kept) > 100 and kept == set((tmp_path / "urldiff-nightly/kept").rglob("*"))
 
 
 def test_a_pull_request_fails_on_a_regression_and_not_on_a_fix(nightly):

@@ -62,9 +62,14 @@ impl Export {
         }
         let catalog = session.existing_catalog()?;
         let entries = self.filter.apply(&session.roster, super::entries(&catalog))?;
+        if let Some(policy) = self.filter.policy.filter(|_| entries.is_empty()) {
+            return Err(bad_input(format!(
+                "the catalog has no bypass of {policy} that the filters keep; `urldiff audit` finds them"
+            )));
+        }
         if entries.is_empty() {
             remark(format_args!(
-                "note: the catalog in {} has no finding to export",
+                "note: the catalog in {} has no finding that the filters keep",
                 session.folder.0.display()
             ));
         }

@@ -29,7 +29,7 @@ impl Manual {
             Self::Completions { shell } => {
                 clap_complete::generate(shell, &mut public_commands(), "urldiff", &mut text)
             }
-            Self::Man { out: None } => Man::new(public_commands()).render(&mut text)?,
+            Self::Man { out: None } => one_page(&mut text)?,
             Self::Man { out: Some(folder) } => {
                 files::create_folder(&folder).map_err(bad_input)?;
                 clap_mangen::generate_to(public_commands(), &folder)?;
@@ -38,6 +38,20 @@ impl Manual {
         print(&String::from_utf8_lossy(&text))?;
         Ok(Exit::NothingNew)
     }
+}
+
+/// The main page, then the options of each command.
+fn one_page(text: &mut Vec<u8>) -> std::io::Result<()> {
+    Man::new(public_commands()).render(text)?;
+    for command in
+        public_commands().get_subcommands().filter(|command| command.get_arguments().next().is_some())
+    {
+        let mut options = Vec::new();
+        Man::new(command.clone().disable_help_flag(true)).render_options_section(&mut options)?;
+        let sections = String::from_utf8_lossy(&options).replace(".SH ", ".SS ");
+        text.extend(format!(".SH \"URLDIFF {}\"\n{sections}", command.get_name().to_uppercase()).bytes());
+    }
+    Ok(())
 }
 
 /// The completions would offer the hidden ones too.

@@ -1,10 +1,12 @@
 //! A job's turns with the parsers that are not linked. They run in its own thread, in batches.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
 use super::Plan;
+use crate::catalog::working;
 use crate::cli::session;
 use crate::files;
 use crate::model::{Case, Op, Request};
@@ -58,8 +60,11 @@ impl Plan {
     ) -> Result<()> {
         let mut explorer = Explorer::new(op, self.seed.into(), self.shard.part(job, self.jobs));
         explorer.without.clone_from(&self.without);
+        let corpus = self.launcher.folder.working_corpus(op);
         if self.use_seeds {
-            explorer.sow(self.witnesses(op)?);
+            explorer.sow(
+                cases_in(op, &corpus)?.into_iter().chain(cases_in(op, &self.launcher.folder.witnesses(op))?),
+            );
         }
         let (mut novelty, mut progress) = (Novelty::default(), Progress::default());
         let mut left = self.runs.unwrap_or(usize::MAX);
@@ -81,13 +86,18 @@ impl Plan {
             self.spool.mark_capped(oracle, &mut novelty)?;
             report(Progress { sweep_next: explorer.sweep_next, ..progress });
         }
+        for case in explorer.corpus().iter().filter(|_| self.use_seeds) {
+            working::keep(&corpus, &case.to_fuzz_input())?;
+        }
         Ok(())
     }
+}
 
-    fn witnesses(&self, op: Op) -> Result<Vec<Case>> {
-        let paths = files::entries(&self.launcher.folder.witnesses(op))?;
-        let texts = paths.into_iter().filter_map(|path| fs::read(path).ok());
-        let fitting = texts.filter(|bytes| bytes.len() <= crate::search::mutator::MAX_LENGTH);
-        Ok(fitting.map(|bytes| Request::from_fuzz_input(op, &bytes).to_case()).collect())
-    }
+/// The longest first, as the last are tried first.
+fn cases_in(op: Op, folder: &Path) -> Result<Vec<Case>> {
+    let texts = files::entries(folder)?.into_iter().filter_map(|path| fs::read(path).ok());
+    let fitting = texts.filter(|bytes| bytes.len() <= crate::search::mutator::MAX_LENGTH);
+    let mut cases: Vec<Case> = fitting.map(|bytes| Request::from_fuzz_input(op, &bytes).to_case()).collect();
+    cases.sort_by_key(|case| std::cmp::Reverse(case.len()));
+    Ok(cases)
 }

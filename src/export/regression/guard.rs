@@ -43,7 +43,8 @@ pub(crate) fn of_guard(
     }
     let tests = if denied.is_empty() { 0 } else { denied.len() + allowed.len() };
     let allowed: Vec<String> = allowed.into_iter().map(|text| language.literal(Some(text))).collect();
-    let values = json!({"call": call, "denied": denied, "allowed": allowed, "resolver": resolver()});
+    let call = if language == Language::Python { &language.literal(Some(call)) } else { call };
+    let values = json!({"call": call, "loader": super::LOADER, "denied": denied, "allowed": allowed, "resolver": resolver()});
     let text = match language {
         Language::Rust => template::render("tests", include_str!("guard.rs.jinja"), &values)?,
         Language::Python => template::render("tests", include_str!("guard.py.jinja"), &values)?,

@@ -46,9 +46,9 @@ impl Language {
         };
         match self {
             Self::Rust => name.contains("::") && is_path(name, "::"),
-            Self::Python => name
-                .split_once(':')
-                .is_some_and(|(module, function)| is_path(module, ".") && is_path(function, ".")),
+            Self::Python => name.rsplit_once(':').is_some_and(|(module, function)| {
+                (module.ends_with(".py") || is_path(module, ".")) && is_path(function, ".")
+            }),
         }
     }
 }

@@ -10,6 +10,9 @@ pub(crate) use guard::of_guard;
 pub(crate) use language::Language;
 pub(crate) use parser::{Callee, Subject, of_parsers};
 
+/// Finds a Python function as an audit does.
+const LOADER: &str = include_str!("loader.py.jinja");
+
 /// A file of tests.
 pub(crate) struct Written {
     pub text: String,

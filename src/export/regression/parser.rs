@@ -46,6 +46,7 @@ struct File {
     callees: BTreeSet<String>,
     /// For pytest: the user's function, or the options of each parser.
     function: Option<String>,
+    loader: &'static str,
     options: BTreeMap<String, Vec<String>>,
 }
 
@@ -69,8 +70,13 @@ pub(crate) fn of_parsers(
     called: Option<&Subject>,
     runnable: &dyn Fn(&str) -> Option<Vec<String>>,
 ) -> Result<Written> {
-    let mut file =
-        File { tests: Vec::new(), callees: BTreeSet::new(), function: None, options: BTreeMap::new() };
+    let mut file = File {
+        tests: Vec::new(),
+        callees: BTreeSet::new(),
+        function: None,
+        loader: super::LOADER,
+        options: BTreeMap::new(),
+    };
     let (mut names, mut left_out) = (Names::default(), BTreeMap::new());
     for Entry { finding, .. } in entries {
         let subject = || called.cloned().map_or_else(|| blamed(finding, runnable), Ok);

@@ -20,8 +20,18 @@ struct Split {
     rows: Vec<(usize, Row)>,
 }
 
-/// Whether lines that might be a list have a header that speaks of URLs, with none above it.
-pub(in crate::material) fn has_header(lines: &[&[u8]]) -> bool {
+/// For lines that might be a list.
+pub(in crate::material) fn is_table(lines: &[&[u8]]) -> bool {
+    let has_later_urls = |&separator: &u8| {
+        let rows = Split::new(lines, separator).rows;
+        let is_record = |(_, row): &&(usize, Row)| has_url(row) && !row[0].contains(&b'/');
+        rows.len() > 1 && 2 * rows.iter().filter(is_record).count() >= rows.len()
+    };
+    has_header(lines) || SEPARATORS.iter().any(has_later_urls)
+}
+
+/// One that speaks of URLs, with none above it.
+fn has_header(lines: &[&[u8]]) -> bool {
     let above_urls = lines.iter().take(10).take_while(|line| !looks_like_url(line)).count();
     let is_header = |(_, row): &(usize, Row)| match &row[..] {
         [only] => only.eq_ignore_ascii_case(b"url") || only.eq_ignore_ascii_case(b"urls"),

@@ -3,12 +3,17 @@
 mod layout;
 mod rows;
 
+use std::collections::VecDeque;
+
 use layout::Layout;
-pub(super) use layout::has_header;
+pub(super) use layout::is_table;
 use rows::{Row, Splitter};
 
 use super::lines::{self, LONGEST, Lines};
 use super::{Content, Halt, Outlet, Position, column};
+
+/// A row that runs over more lines is taken for a quote that is not closed.
+const MOST_LINES: usize = 10_000;
 
 pub(super) fn read(
     mut lines: Lines,
@@ -19,31 +24,37 @@ pub(super) fn read(
     let Some(layout) = Layout::of(&lines::of_start(start), asked) else { return Ok(()) };
     let (column, note) = column::choose(&layout.columns, asked).map_err(Halt::Problem)?;
     note.map_or(Ok(()), |note| outlet.send(Position::Whole, Content::Note(note)))?;
-    let (mut splitter, mut first) = (Splitter::new(layout.separator), 0);
-    while let Some((number, line)) = lines.next()? {
-        if number <= layout.lines_above_data {
-            continue;
-        }
-        first = if splitter.is_in_quotes() { first } else { number };
-        let content = match line {
+    let (mut splitter, mut held, mut again) = (Splitter::new(layout.separator), Vec::new(), VecDeque::new());
+    loop {
+        let mut read = || Ok::<_, Halt>(lines.next()?.map(|(number, line)| (number, line.map(Vec::from))));
+        let next = again.pop_front().map_or_else(&mut read, |line| Ok(Some(line)))?;
+        let has_room = |line: &Vec<u8>| splitter.held() + line.len() <= LONGEST && held.len() < MOST_LINES;
+        let (first, content) = match next {
+            Some((number, _)) if number <= layout.lines_above_data => continue,
             // With one column there is nothing to separate, so a comma needs no quotes.
-            Ok(line) if layout.columns.len() == 1 && !splitter.is_in_quotes() && !line.starts_with(b"\"") => {
-                cell(vec![line.trim_ascii().to_vec()], column, &layout)
+            Some((number, Ok(line)))
+                if layout.columns.len() == 1 && held.is_empty() && !line.starts_with(b"\"") =>
+            {
+                (number, cell(vec![line.trim_ascii().to_vec()], column, &layout))
             }
-            Ok(line) if splitter.held() + line.len() <= LONGEST => {
-                splitter.feed(line).and_then(|row| cell(row, column, &layout))
+            Some((number, Ok(line))) if has_room(&line) => {
+                let row = splitter.feed(&line);
+                held.push((number, Ok(line)));
+                if splitter.is_in_quotes() {
+                    continue;
+                }
+                (std::mem::take(&mut held)[0].0, row.and_then(|row| cell(row, column, &layout)))
             }
+            None if held.is_empty() => return Ok(()),
+            Some((number, Err(problem))) if held.is_empty() => (number, Some(Content::Bad(problem))),
+            // The lines that the quote has swallowed are read again.
             _ => {
                 splitter = Splitter::new(layout.separator);
-                Some(Content::Bad(format!("a row may have at most {LONGEST} bytes; is a quote not closed?")))
+                again = held.drain(1..).chain(next).chain(again).collect();
+                (held.remove(0).0, Some(Content::Bad("a quote is not closed".to_owned())))
             }
         };
         content.map_or(Ok(()), |content| outlet.send(Position::Line(first), content))?;
-    }
-    match splitter.is_in_quotes() {
-        true => outlet
-            .send(Position::Line(first), Content::Bad("a quote is not closed, so the rest is unread".into())),
-        false => Ok(()),
     }
 }
 

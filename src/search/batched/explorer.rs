@@ -59,6 +59,10 @@ impl Explorer {
         self.waiting.extend(cases.into_iter().chain(dictionary::seeds(self.op)));
     }
 
+    pub(crate) fn corpus(&self) -> &[Case] {
+        &self.corpus
+    }
+
     /// Runs one batch of at most `most` inputs.
     pub(crate) fn explore(&mut self, oracle: &Oracle, most: usize) -> Vec<Explored> {
         let cases: Vec<Case> = (0..self.batch_size.min(most)).map(|_| self.next_case()).collect();
