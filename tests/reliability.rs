@@ -133,7 +133,7 @@ fn a_flood_is_capped_and_the_report_says_so() {
     let worker = format!("broken={}", support::python_worker("tests/workers/scrambling.py"));
     let options = ["--parsers", "broken", "--worker", &worker];
     sandbox
-        .run(&[&SEARCH[..], &["--runs", "30000", "--seed", "1"], &options].concat())
+        .run(&[&SEARCH[..], &["--runs", "40000", "--seed", "1"], &options].concat())
         .exits(1)
         .says("capped at 1000");
     assert!(sandbox.findings().len() < 1000);

@@ -11,7 +11,7 @@ const WARM_UP: usize = 300_000;
 
 static SEEN: Mutex<(usize, Vec<u8>)> = Mutex::new((0, Vec::new()));
 
-libfuzzer_sys::fuzz_target!(init: __target::start(Op::Parse, parsers::linked()), |data: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: __target::start(Op::Parse, parsers::linked(), None), |data: &[u8]| {
     __target::test(data);
     let (count, inputs) = &mut *SEEN.lock().unwrap();
     *count += 1;

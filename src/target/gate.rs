@@ -10,9 +10,9 @@ use crate::oracle::Oracle;
 use crate::triage::{Finding, Triage};
 
 /// The environment of the run overrules that of the build.
-pub(super) fn is_wanted() -> bool {
+pub(super) fn is_wanted(at_build_time: Option<&str>) -> bool {
     let at_run_time = env::var("URLDIFF_ABORT_ON_NEW").ok();
-    !matches!(at_run_time.as_deref().or(option_env!("URLDIFF_ABORT_ON_NEW")), None | Some("" | "0"))
+    !matches!(at_run_time.as_deref().or(at_build_time), None | Some("" | "0"))
 }
 
 pub(super) struct Gate {

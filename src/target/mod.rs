@@ -33,7 +33,10 @@ use crate::search::{dictionary, mutator, progress};
 #[macro_export]
 macro_rules! fuzz_target {
     ($op:expr, $parsers:expr $(,)?) => {
-        ::libfuzzer_sys::fuzz_target!(init: $crate::__target::start($op, $parsers), |data: &[u8]| $crate::__target::test(data));
+        ::libfuzzer_sys::fuzz_target!(
+            init: $crate::__target::start($op, $parsers, ::core::option_env!("URLDIFF_ABORT_ON_NEW")),
+            |data: &[u8]| $crate::__target::test(data)
+        );
         ::libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
             $crate::__target::mutate(data, size, max_size, seed, ::libfuzzer_sys::fuzzer_mutate)
         });
@@ -55,10 +58,11 @@ thread_local! {
     static SEARCH: RefCell<Option<Search>> = const { RefCell::new(None) };
 }
 
-/// Sets the search up, on the thread that libFuzzer will run on.
-pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>) {
+/// Sets the search up, on the thread that libFuzzer will run on. The target reads the switch when it is
+/// built, so that a change of it does not rebuild this crate.
+pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&str>) {
     let job = Job::from_environment();
-    let aborts = job.is_none() && gate::is_wanted();
+    let aborts = job.is_none() && gate::is_wanted(abort_switch);
     if let Some(job) = &job {
         subjects.retain(|parser| job.subjects.contains_key(parser.name()));
         progress::SWEEP_NEXT.store(job.sweep_next, Relaxed);

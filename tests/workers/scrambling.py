@@ -1,4 +1,4 @@
-"""The RFC 3986 worker, broken throughout: it drops a byte of each field, at a place that the input decides."""
+"""The RFC 3986 worker, broken throughout: it damages each field, in a way that the input decides."""
 
 import sys
 import zlib
@@ -11,8 +11,8 @@ from rfc3986 import Parser, Url, parse, serve
 
 def scrambled(text):
     def damaged(field):
-        at = zlib.crc32(text) % len(field) if field else 0
-        return field and field[:at] + field[at + 1 :]
+        way, at = divmod(zlib.crc32(text), len(field) + 1) if field else (0, 0)
+        return field and field[:at] + [b"", b"z", b"zz", b"%00"][way % 4] + field[at + 1 :]
 
     url = parse(text)
     return url and Url(*map(damaged, url))

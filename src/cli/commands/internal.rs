@@ -58,7 +58,7 @@ impl Internal {
                 let words = [OsString::from("urldiff")].into_iter().chain(libfuzzer_arguments);
                 let arguments =
                     words.map(|word| CString::new(word.into_encoded_bytes())).collect::<Result<_, _>>()?;
-                crate::__target::start(op, (session.linked)());
+                crate::__target::start(op, (session.linked)(), None);
                 (session.libfuzzer)(arguments);
             }
             Self::Docs => {

@@ -52,7 +52,7 @@ impl Shrink {
         self.engine.build(target)?;
         let mut command = self.engine.cargo_fuzz("run", target);
         command.args([&kept, corpus]).args(["--", "-merge=1", "-timeout=2"]);
-        let output = command.env("URLDIFF_DIR", scratch.path()).env("URLDIFF_ABORT_ON_NEW", "0").output()?;
+        let output = command.env("URLDIFF_DIR", scratch.path()).output()?;
         if !output.status.success() {
             bail!("libFuzzer's merge failed:\n{}", String::from_utf8_lossy(&output.stderr));
         }

@@ -39,6 +39,7 @@ impl EngineOptions {
     pub(crate) fn cargo_fuzz(&self, verb: &str, target: &str) -> Command {
         let mut command = Command::new("cargo");
         command.args(["fuzz", verb, "-s", "none", target]).current_dir(&self.source);
+        command.env_remove("URLDIFF_ABORT_ON_NEW");
         command
     }
 
