@@ -252,3 +252,11 @@ fn show_knows_the_built_in_baseline_by_id_and_by_cause() {
         .says("url goes to b.example, ada goes to a.example");
     sandbox.run(&["show", "large-port-dropped"]).exits(0).says("parse.port.http.large-port-dropped");
 }
+
+#[test]
+fn a_known_fault_in_a_round_trip_keeps_its_cause_on_an_input_that_the_reference_rejects() {
+    let run = Sandbox::new().run(&["compare", "--json", "--op", "roundtrip", "file://xn--xn---ef\u{AA}//a|"]);
+    let comparison = &run.lines()[0];
+    assert!(ids(comparison).contains(&"roundtrip.path.url.again.file-slashes-collapsed"));
+    assert!(ids(comparison).iter().all(|id| !id.contains("unexplained")));
+}

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::profile::Profile;
 use super::remainder::Remainder;
 use super::{Leg, Observation, Readings, Relation, Why};
-use crate::causes::Change;
 use crate::causes::deviations::{ACCEPTS_INVALID, Mask};
+use crate::causes::{Cause, Change};
 use crate::effect;
 use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity};
 
@@ -104,6 +104,23 @@ pub(super) fn severity_of(
     let is_read = expected.is_accepted()
         || expected.present.contains(component) && readings.is_read(component, expected);
     if is_read { severity } else { severity.min(Severity::Low) }
+}
+
+/// Where the reference rejects, it has no fields to compare. A model that accepts still tells which
+/// deviation has shaped one.
+pub(super) fn behind_acceptance(
+    profile: &Profile,
+    request: &Request<'_>,
+    actual: &Reading,
+    component: Component,
+) -> Option<&'static Cause> {
+    let (model, fired) = profile.closest(request, actual);
+    let shapes_it = |&(bit, _): &(Mask, _)| {
+        let (without, _) = profile.predict(request, fired & !bit);
+        without.is_accepted() && without.differences(actual).contains(component)
+    };
+    let found = mismatch(&model, actual).is_empty().then(|| profile.members(fired).find(shapes_it))?;
+    found.map(|(_, cause)| cause)
 }
 
 /// One reading of one subject.

@@ -1,6 +1,6 @@
 //! Reads each parser's output again: by itself, and for `roundtrip` by every other parser.
 
-use super::deviation::{mismatch, severity_of};
+use super::deviation::{behind_acceptance, mismatch, severity_of};
 use super::{Examination, Leg, Observation, Oracle, Readings, Relation, Rereading, Why};
 use crate::causes::{self, Cause, respelling};
 use crate::model::{Component, Op, Outcome, Purpose, Reading, Request};
@@ -16,6 +16,9 @@ struct Output<'a> {
     /// echo their input, and how that is read is a matter for `parse`.
     is_for_all: bool,
 }
+
+/// The input with its examination, then the output with its own.
+type Steps<'a> = [(&'a Request<'a>, &'a Examination); 2];
 
 pub(super) fn examine(
     oracle: &Oracle,
@@ -54,7 +57,8 @@ pub(super) fn examine(
         let again = is_new(&output).then(|| seconds.next()).flatten();
         let (second, rereading) = (again.as_ref().unwrap_or(first), Some(rereadings.len()));
         for &writer in &output.writers {
-            judge_writer(oracle, writer, first, second, output.text, rereading, observations);
+            let steps = [(&inputs[output.of], first), (&asking(output.text), second)];
+            judge_writer(oracle, writer, steps, rereading, observations);
         }
         for seen in second.observations.iter().filter(|_| output.is_for_all) {
             Observation { rereading, ..*seen }.add_to(observations);
@@ -87,12 +91,11 @@ fn outputs(readings: &[Reading]) -> Vec<(&[u8], Vec<usize>)> {
 fn judge_writer(
     oracle: &Oracle,
     writer: usize,
-    first: &Examination,
-    second: &Examination,
-    output: &[u8],
+    steps @ [(_, first), (again, second)]: Steps<'_>,
     rereading: Option<usize>,
     observations: &mut Vec<Observation>,
 ) {
+    let output = again.input;
     let (before, after) = (&first.readings[writer], &second.readings[writer]);
     let reference = oracle.parser(writer).standard() as usize;
     for component in mismatch(before, after).iter().filter(|_| after.outcome != Outcome::Skipped) {
@@ -102,7 +105,7 @@ fn judge_writer(
         let is_true = before.parts().recompose() == output
             || [before, meant].iter().any(|reading| !mismatch(written, reading).contains(component));
         let cause = causes::rereading::cause_of_output(before, output)
-            .or_else(|| deviation(writer, component, first, second).filter(|_| is_true))
+            .or_else(|| deviation(oracle, writer, component, steps).filter(|_| is_true))
             .or_else(|| {
                 (reference == Standard::Rfc3986 as usize)
                     .then(|| leniency(writer, component, before, second, output))?
@@ -116,17 +119,21 @@ fn judge_writer(
 
 /// The writer's first deviation in this component, on the input or on its output, if all have a cause.
 fn deviation(
+    oracle: &Oracle,
     writer: usize,
     component: Component,
-    first: &Examination,
-    second: &Examination,
+    steps: Steps<'_>,
 ) -> Option<&'static Cause> {
     let own = || {
-        first.observations.iter().chain(&second.observations).filter(|seen| seen.leg == Leg::Subject(writer))
+        steps.iter().flat_map(|(_, step)| &step.observations).filter(|seen| seen.leg == Leg::Subject(writer))
     };
-    own()
-        .all(|seen| seen.cause().is_some())
-        .then(|| own().find(|seen| seen.component == component)?.cause())?
+    let unseen = |(request, step): &(&Request<'_>, &Examination)| {
+        let has_no_fields = step.readings[oracle.parser(writer).standard() as usize].exposed.is_empty();
+        has_no_fields
+            .then(|| behind_acceptance(oracle.profile(writer), request, &step.readings[writer], component))?
+    };
+    let seen = || own().find(|seen| seen.component == component)?.cause();
+    own().all(|seen| seen.cause().is_some()).then(|| seen().or_else(|| steps.iter().find_map(unseen)))?
 }
 
 /// Why a lenient parser reads its output otherwise, if how it reads that output is explained: it
