@@ -123,10 +123,6 @@ fn unescape<'a>(
     decoded.extend_from_slice(plain);
     loop {
         // Escapes come in runs, and a search for the next would cost more than one.
-        while let Some(bytes) = rest.first_chunk().and_then(three_escapes) {
-            decoded.extend_from_slice(&bytes);
-            rest = &rest[9..];
-        }
         while let Some(byte) = escape_at(rest, 0) {
             decoded.push(byte);
             rest = &rest[3..];
@@ -154,15 +150,6 @@ fn unescape<'a>(
         };
         rest = &rest[length..];
     }
-}
-
-/// Most characters that are not Latin take three.
-#[inline]
-fn three_escapes(text: &[u8; 9]) -> Option<[u8; 3]> {
-    let &[b'%', a, b, b'%', c, d, b'%', e, f] = text else { return None };
-    let value = |digit| HEX_VALUE[usize::from(digit)];
-    let (a, b, c, d, e, f) = (value(a), value(b), value(c), value(d), value(e), value(f));
-    (a | b | c | d | e | f != NOT_HEX).then_some([a << 4 | b, c << 4 | d, e << 4 | f])
 }
 
 /// Where in the input the decoded byte with this index comes from.
