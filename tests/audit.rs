@@ -333,3 +333,20 @@ fn a_rule_that_names_an_address_a_file_or_a_module_is_refused_with_its_line() {
         assert!(run.status == 2 && run.err.contains("rules: line 3: "), "{line}: {}", run.err);
     }
 }
+
+#[test]
+fn a_bypass_keeps_the_terms_under_which_it_was_found() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "checks.py",
+        "import re\ndef ok(url):\n    return bool(re.fullmatch(r'https://([a-z]+\\.)?a\\.example/', url))\n",
+    );
+    let audit = |options| sandbox.audit("python:checks:ok", "url", "host-allowlist", 5000, options);
+    let bypasses = audit(&["--exact"]).exits(1).lines();
+    assert_eq!(causes(&bypasses), ["host-allowed"]);
+    let id = bypasses[0]["id"].as_str().unwrap();
+    sandbox.run(&["show", id]).says("--policy host-allowlist --exact");
+    sandbox.run(&["explain", id]).exits(0).says("No parser is confused");
+    audit(&[]).exits(0);
+    assert_eq!(sandbox.findings()[id]["status"], "new");
+}

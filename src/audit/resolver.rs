@@ -1,4 +1,5 @@
-//! The table that stands in for DNS. The workers that run a validator have the same one.
+//! The table that stands in for DNS. That of the workers also has the local names, which the guard
+//! refuses before it looks anything up.
 
 use std::net::IpAddr;
 

@@ -1,5 +1,7 @@
 //! The policies: what a check should let pass, and what a use must not do.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::resolver;
@@ -89,6 +91,26 @@ impl Terms {
             true => Ok(self),
             false => Err("the parameter's name must be letters, digits and -_.".to_owned()),
         }
+    }
+
+    /// The options of `audit` that give these terms, beyond the policy.
+    pub(crate) fn settings(&self) -> Vec<String> {
+        let usual = Self::new(self.policy).settled().expect("the defaults make sense");
+        let values = |terms: &Self| {
+            let hosts: BTreeSet<&str> = terms.allow.iter().map(String::as_str).collect();
+            [
+                Vec::from_iter(hosts).join(","),
+                terms.base.clone(),
+                terms.protect.clone(),
+                terms.parameter.clone(),
+            ]
+        };
+        let named =
+            ["allow", "base", "protect", "parameter"].into_iter().zip(values(self)).zip(values(&usual));
+        let changed = named
+            .filter(|((_, value), usual)| value != usual)
+            .map(|((name, value), _)| format!("--{name}={value}"));
+        changed.chain(self.exact.then(|| "--exact".to_owned())).collect()
     }
 
     fn hosts(&self) -> HostAllowlist {

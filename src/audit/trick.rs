@@ -211,7 +211,9 @@ pub(super) static DECOYS: &[Trick] = &[
         fix: COMPARE_THE_HOST,
         undo: |_, text| match split::reference(text) {
             parts @ Parts { host: Some([_, ..]), .. } => {
-                Parts { path: b"", query: None, fragment: None, ..parts }.recompose()
+                // A bare slash is no decoy.
+                Parts { path: &parts.path[..parts.path.len().min(1)], query: None, fragment: None, ..parts }
+                    .recompose()
             }
             _ => text.to_vec(),
         },

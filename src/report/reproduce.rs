@@ -7,7 +7,9 @@ pub(super) fn finding(finding: &Finding) -> String {
     match &finding.audit {
         Some(story) => {
             let [check, used] = [&story.check, &story.used].map(|name| quoted(name));
-            format!("urldiff audit --check={check} --use={used} --policy {}", story.policy)
+            let settings: String =
+                story.settings.iter().flatten().map(|setting| format!(" {}", quoted(setting))).collect();
+            format!("urldiff audit --check={check} --use={used} --policy {}{settings}", story.policy)
         }
         None if finding.needs_debug_assertions() => {
             format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id)

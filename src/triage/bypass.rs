@@ -21,6 +21,9 @@ pub(crate) struct Story {
     /// Harmless inputs that the check allowed, and a mended one should too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allowed: Vec<Bytes>,
+    /// The options that set the terms of the policy, where they were recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Vec<String>>,
 }
 
 impl Finding {
@@ -58,7 +61,16 @@ impl Finding {
             actual: side(&used, reached),
             effect: Effect { witness: witness_of(example), text: did },
             with_debug_assertions: None,
-            audit: Some(Story { policy, check, used, saw, why, fix, allowed }),
+            audit: Some(Story {
+                policy,
+                check,
+                used,
+                saw,
+                why,
+                fix,
+                allowed,
+                settings: Some(stack.terms.settings()),
+            }),
         }
     }
 }

@@ -19,6 +19,7 @@ def nightly(tmp_path):
             "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
             **variables,
         }
+        environment["PATH"] = os.path.dirname(environment.pop("URLDIFF")) + os.pathsep + environment["PATH"]
         (tmp_path / "summary.md").write_text("")
         done = subprocess.run(
             [ROOT / "scripts/nightly", *arguments],

@@ -197,10 +197,12 @@ impl Audit {
     }
 }
 
-/// Those in the catalog that are of this audit's policy and pairs, and not fixed.
+/// Those in the catalog that are of this audit's terms and pairs, and not fixed.
 fn earlier_bypasses(catalog: &Catalog, stack: &Stack) -> Vec<(Pair, Finding)> {
+    let settings = stack.terms.settings();
     let of_this_audit = |finding: &Finding| {
         let story = finding.audit.as_ref().filter(|story| story.policy == stack.terms.policy)?;
+        story.settings.as_ref().is_none_or(|theirs| *theirs == settings).then_some(())?;
         let check = stack.checks.iter().position(|chain| chain.name == story.check)?;
         Some(((check, stack.uses.iter().position(|chain| chain.name == story.used)?), finding.clone()))
     };

@@ -5,6 +5,7 @@ use anyhow::Result;
 use crate::causes::{self, Cause};
 use crate::cli::exit::{Exit, bad_input, print};
 use crate::cli::session::{self, Session};
+use crate::model::text;
 use crate::report::table::{BOLD, labelled};
 use crate::report::{cause, comparison};
 use crate::{audit, catalog};
@@ -24,13 +25,21 @@ impl Explain {
         };
         let last = name.rsplit('.').next().unwrap_or_default();
         let known = causes::named(last);
-        if let Some([why, fix]) = audit::advice_on(last).filter(|_| known.is_none()) {
+        let catalog = session.catalog()?;
+        let bypasses = catalog
+            .records()
+            .map(|record| &record.finding)
+            .filter(|finding| finding.id.ends_with(&format!(".{last}")));
+        let catalogued = bypasses.filter_map(|finding| finding.audit.as_ref()).next();
+        let advice = audit::advice_on(last).or(catalogued.map(|story| [&story.why[..], &story.fix[..]]));
+        if let Some([why, fix]) = advice.filter(|_| known.is_none()) {
+            let (why, fix) = (&text::prose(why), &text::prose(fix));
             print(&format!("{BOLD}{last}{BOLD:#}\n\n{}{}", labelled("why", why), labelled("fix", fix)))?;
             return Ok(Exit::NothingNew);
         }
         let known = known
             .ok_or_else(|| bad_input(format!("there is no cause {name:?}; `urldiff explain` lists them")))?;
-        let (catalog, oracle) = (session.catalog()?, session.oracle()?);
+        let oracle = session.oracle()?;
         let findings = catalog
             .records()
             .map(|record| &record.finding)
