@@ -79,9 +79,9 @@ def planted_faults(_: str) -> Iterator[Quarry]:
 
 def catalog(_: str) -> Iterator[Quarry]:
     ids = [path.stem for path in ROOT.glob("reports/parse.*.json")]
-    yield Quarry(
-        f"90% of the {len(ids)} findings of parse", ["--op", "parse"], ids, math.ceil(0.9 * len(ids))
-    )
+    for share in (0.9, 0.97):
+        name = f"{share:.0%} of the {len(ids)} findings of parse"
+        yield Quarry(name, ["--op", "parse"], ids, math.ceil(share * len(ids)))
 
 
 SUITES = {"old-bugs": old_bugs, "planted-faults": planted_faults, "catalog": catalog}
