@@ -342,7 +342,7 @@ fn a_bypass_keeps_the_terms_under_which_it_was_found() {
         "import re\ndef ok(url):\n    return bool(re.fullmatch(r'https://([a-z]+\\.)?a\\.example/', url))\n",
     );
     let audit = |options| sandbox.audit("python:checks:ok", "url", "host-allowlist", 5000, options);
-    let bypasses = audit(&["--exact"]).exits(1).lines();
+    let bypasses = audit(&["--exact", "--example", "https://www.a.example/"]).exits(1).lines();
     assert_eq!(causes(&bypasses), ["host-allowed"]);
     let id = bypasses[0]["id"].as_str().unwrap();
     sandbox.run(&["show", id]).says("--policy host-allowlist --exact");
