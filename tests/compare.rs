@@ -260,3 +260,27 @@ fn a_known_fault_in_a_round_trip_keeps_its_cause_on_an_input_that_the_reference_
     assert!(ids(comparison).contains(&"roundtrip.path.url.again.file-slashes-collapsed"));
     assert!(ids(comparison).iter().all(|id| !id.contains("unexplained")));
 }
+
+#[test]
+fn that_cause_hides_no_other_fault_in_either_reading() {
+    let (input, output) = ("file://xn--xn---ef\u{AA}//a|", "file://xn--xn---efa/a|");
+    for (text, path, is_fault) in [(input, "/a|", false), (input, "/b|", true), (output, "/b:", true)] {
+        let relay = support::python_worker("tests/workers/tampering.py");
+        let worker = format!("mine={relay} '{text}' '{path}' '{}' serve url", env!("CARGO_BIN_EXE_urldiff"));
+        let run = Sandbox::new().run(&[
+            "compare",
+            "--json",
+            "--op=roundtrip",
+            "--parsers=mine",
+            "--worker",
+            &worker,
+            input,
+        ]);
+        let comparison = &run.lines()[0];
+        assert_eq!(
+            ids(comparison).iter().any(|id| id.contains(".path.mine.unexplained")),
+            is_fault,
+            "{path}"
+        );
+    }
+}
