@@ -40,7 +40,7 @@ pub(super) static SPELLINGS: &[Trick] = &[
         why: "One side trims spaces and control characters from the ends, and the other does not.",
         fix: REFUSE_CONTROLS,
         undo: |_, mut text| {
-            while let [..=b' ', rest @ ..] | [rest @ .., 1..=b' '] = text {
+            while let [0..=b' ', rest @ ..] | [rest @ .., 1..=b' '] = text {
                 text = rest;
             }
             text.to_vec()

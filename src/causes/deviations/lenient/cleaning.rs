@@ -139,8 +139,8 @@ fn trimmed<'a>(mut text: &'a [u8], switches: &mut Switches<'_>) -> &'a [u8] {
         let without_wide =
             || WIDE.iter().find_map(|space| text.strip_prefix(*space).or(text.strip_suffix(*space)));
         text = match text {
-            [..=b' ', rest @ ..] if switches.fire(&START_TRIMMED) => rest,
-            [rest @ .., ..=b' '] if switches.fire(&END_TRIMMED) => rest,
+            [0..=b' ', rest @ ..] if switches.fire(&START_TRIMMED) => rest,
+            [rest @ .., 0..=b' '] if switches.fire(&END_TRIMMED) => rest,
             _ => match without_wide().filter(|_| switches.fire(&UNICODE_SPACE_TRIMMED)) {
                 Some(rest) => rest,
                 None => return text,

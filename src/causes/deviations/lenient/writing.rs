@@ -71,7 +71,7 @@ pub(in crate::causes::deviations) fn text_to_read_again(
     switches: &mut Switches<'_>,
 ) -> Option<Vec<u8>> {
     let is_bare = is_blank(target.host) && target.userinfo.or(target.port).is_none();
-    let starts_oddly = split::scheme(target.path).0.is_some() || matches!(target.path, [..=b' ', ..]);
+    let starts_oddly = split::scheme(target.path).0.is_some() || matches!(target.path, [0..=b' ', ..]);
     let misleads = is_bare && (target.path.starts_with(b"//") || target.scheme.is_none() && starts_oddly);
     if misleads && switches.fire(&TARGET_READ_AGAIN) {
         let rest = Parts { query: target.query, fragment: target.fragment, ..Parts::default() }.recompose();
@@ -212,7 +212,7 @@ fn written(parts: &Parts<'_>, with_slashes: bool) -> Vec<u8> {
     // That form matters here only if it has gained a byte that ends a host, or an end that is trimmed.
     let has_one_of = |host: &[u8], bytes: &[u8]| host.iter().any(|byte| bytes.contains(byte));
     let is_whole = |host: &&[u8]| !has_one_of(host, b" \t\n\r\"%';<>^`{|}");
-    let is_cut = |host: &Vec<u8>| has_one_of(host, b"\"';`{}") || matches!(host[..], [.., ..=b' ']);
+    let is_cut = |host: &Vec<u8>| has_one_of(host, b"\"';`{}") || matches!(host[..], [.., 0..=b' ']);
     let mapped = parts.host.filter(is_whole).map(in_final_form).filter(is_cut);
     let authority = Parts {
         userinfo: parts.userinfo.filter(|userinfo| !userinfo.is_empty()),
