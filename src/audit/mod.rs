@@ -11,6 +11,7 @@
 //! # Ok::<(), urldiff::audit::Error>(())
 //! ```
 
+mod breach;
 mod bypass;
 mod chain;
 mod diagnosis;
@@ -18,9 +19,11 @@ mod inputs;
 mod programs;
 mod resolver;
 mod search;
+mod shapes;
 mod soundness;
 mod stack;
 mod step;
+mod story;
 mod terms;
 mod trick;
 

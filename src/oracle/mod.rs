@@ -6,6 +6,7 @@
 
 mod deviation;
 mod examination;
+mod measure;
 mod observation;
 mod profile;
 mod readings;
@@ -13,6 +14,7 @@ mod relation;
 mod remainder;
 mod rereading;
 mod standards;
+mod writer;
 
 use std::cell::OnceCell;
 

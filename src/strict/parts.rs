@@ -19,6 +19,12 @@ impl<'a> Parts<'a> {
         [self.scheme, self.userinfo, self.host, self.port, Some(self.path), self.query, self.fragment]
     }
 
+    /// Whether no slash follows its scheme, as in `mailto:a`.
+    #[cfg(feature = "harness")]
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.scheme.is_some() && self.host.is_none() && !self.path.starts_with(b"/")
+    }
+
     /// Recomposition (RFC 3986, section 5.3). A path that would pass for an authority gets `/.`
     /// in front, so the text never names a host that the components do not.
     pub(crate) fn recompose(&self) -> Vec<u8> {

@@ -4,9 +4,10 @@
 //! it gives the reference's reading.
 
 mod crashes;
-mod decoding;
 mod lenient;
 mod nesting;
+mod percent_model;
+mod query_model;
 pub(super) mod rfc_fields;
 mod rfc_leniency;
 mod rfc_model;
@@ -36,7 +37,7 @@ static OF_RFCS: &[&[&Cause]] = &[
     rfc_resolution::ALL,
     crashes::ALL,
 ];
-static OF_ANY: &[&[&Cause]] = &[decoding::ALL, nesting::ALL];
+static OF_ANY: &[&[&Cause]] = &[query_model::ALL, percent_model::ALL, nesting::ALL];
 
 pub(super) fn all() -> impl Iterator<Item = &'static Cause> {
     [OF_WHATWG, OF_RFCS, lenient::ALL, OF_ANY]
@@ -67,8 +68,8 @@ pub(crate) fn of(standard: Standard) -> impl Iterator<Item = &'static Cause> {
 /// What a parser of this standard would read, if it had just the deviations that are switched on.
 pub(crate) fn predict(standard: Standard, request: &Request<'_>, switches: &mut Switches<'_>) -> Reading {
     match (standard, request.op) {
-        (_, Op::Query) => decoding::predict_query(standard, request, switches),
-        (_, Op::Percent) => decoding::predict_percent(standard, request, switches),
+        (_, Op::Query) => query_model::predict(standard, request, switches),
+        (_, Op::Percent) => percent_model::predict(standard, request, switches),
         (Standard::Whatwg, _) => whatwg_model::predict(request, switches),
         (Standard::Rfc3986 | Standard::RequestTarget, _) => rfc_model::predict(standard, request, switches),
     }

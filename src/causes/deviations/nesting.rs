@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::Switches;
-use super::decoding::respelled_key;
+use super::query_model::respelled_key;
 use crate::causes::Example::Of;
 use crate::causes::cause::FORM_PARSER;
 use crate::causes::{Cause, Stance};

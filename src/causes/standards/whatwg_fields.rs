@@ -126,7 +126,7 @@ pub(super) fn apply(trail: &mut Trail) -> Walk {
     port(trail)?;
     let is_special = whatwg::is_special(trail.value(Scheme));
     escape(trail, Host, &percent::C0_CONTROL);
-    if super::whatwg_paths::is_opaque(&trail.now.parts()) {
+    if trail.now.parts().is_opaque() {
         escape(trail, Path, &percent::C0_CONTROL);
         escape_last_space(trail);
     } else {

@@ -57,12 +57,8 @@ static EMPTY_PATH: Cause = Cause {
     stance: Stance::StandardsDiffer,
 };
 
-pub(super) fn is_opaque(parts: &Parts<'_>) -> bool {
-    parts.scheme.is_some() && parts.host.is_none() && !parts.path.starts_with(b"/")
-}
-
 pub(super) fn apply(trail: &mut Trail, base: Option<&Parts<'_>>, reference: &Parts<'_>, scheme: &[u8]) {
-    if is_opaque(reference) {
+    if reference.is_opaque() {
         return trail.rewrite(&OPAQUE_PATH_DOTS, Path, Some(reference.path));
     }
     let merged = base.map_or(Some(Cow::Borrowed(reference.path)), |base| merged_path(base, reference));

@@ -194,7 +194,7 @@ fn respell_reference(trail: &mut Trail, input: &str, base: Option<&Parts<'_>>) -
     let scheme = match (spelling.scheme, base) {
         (Some(scheme), _) => scheme.to_ascii_lowercase(),
         (None, None) => return Err(&NEEDS_BASE),
-        (None, Some(base)) if whatwg_paths::is_opaque(base) && !text.starts_with('#') => {
+        (None, Some(base)) if base.is_opaque() && !text.starts_with('#') => {
             return Err(&OPAQUE_BASE);
         }
         (None, Some(base)) => base.scheme.unwrap_or_default().to_vec(),

@@ -1,7 +1,6 @@
 //! Deviations that drop or move a field of the result.
 
 use super::Switches;
-use super::resolution::is_opaque;
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::Parse;
 use crate::causes::{Cause, Stance};
@@ -174,7 +173,7 @@ pub(in crate::causes::deviations) fn adjust(reading: &mut Reading, switches: &mu
         let path = [parts.path, b"?", &query[..mark]].concat();
         change(true, &MAILTO_QUERY_AT_LAST_MARK, &[(Path, Some(&path)), (Query, Some(&query[mark + 1..]))]);
     }
-    if let Some(query) = parts.query.filter(|_| is_opaque(&parts)) {
+    if let Some(query) = parts.query.filter(|_| parts.is_opaque()) {
         change(
             true,
             &OPAQUE_PATH_KEEPS_QUERY,

@@ -2,7 +2,7 @@
 
 use super::Switches;
 use super::dots::without_dot_segments_or_root;
-use super::resolution::{directory, is_opaque};
+use super::resolution::directory;
 use crate::causes::Clause::Rfc;
 use crate::causes::Example::Resolve;
 use crate::causes::{Cause, Stance, decoded_only};
@@ -131,7 +131,7 @@ pub(super) fn prepared(base: &Parts<'_>, reference: &Parts<'_>, switches: &mut S
         let (directory, last) = path.split_at(path.len() - last_segment(path).len());
         (is_merged && !last.is_empty()).then(|| [&decoded(directory), last].concat())
     });
-    change(&mut ours, &OPAQUE_BASE_PATH_LOST, &|_| is_opaque(base).then(Vec::new));
+    change(&mut ours, &OPAQUE_BASE_PATH_LOST, &|_| base.is_opaque().then(Vec::new));
     change(&mut ours, &MERGE_KEEPS_BASE_STEM, &|path| {
         let escaped = with_stray_bytes_escaped(&without_dot_segments_or_root(path));
         let (_, stem) = escaped.split_last().filter(|_| is_merged && !escaped.contains(&b'/'))?;

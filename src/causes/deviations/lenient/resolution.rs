@@ -271,7 +271,7 @@ pub(in crate::causes::deviations) fn resolve(
         base.path = b"/";
     }
     let mut target = by_rfc(&base, &reference, switches);
-    if is_opaque(&base) && reference.query.is_some() && switches.fire(&OPAQUE_BASE_REFUSES_QUERY) {
+    if base.is_opaque() && reference.query.is_some() && switches.fire(&OPAQUE_BASE_REFUSES_QUERY) {
         target.invalid.insert(Component::Acceptance);
     }
     let path = dots::target_path(&base, &reference, is_empty, switches);
@@ -295,10 +295,6 @@ pub(in crate::causes::deviations) fn resolve(
     Reading::from_parts(&Parts { path: &[prefix, parts.path].concat(), ..parts }, target.invalid)
 }
 
-pub(super) fn is_opaque(parts: &Parts<'_>) -> bool {
-    parts.scheme.is_some() && parts.host.is_none() && !parts.path.starts_with(b"/")
-}
-
 pub(super) fn is_blank(field: Option<&[u8]>) -> bool {
     field.is_none_or(<[u8]>::is_empty)
 }
@@ -316,10 +312,10 @@ fn without_merge(base: &Parts<'_>, reference: &Parts<'_>, switches: &mut Switche
         own_scheme != scheme && own_scheme.as_deref().is_some_and(|own| is_slashed(own) && own != b"file");
     let text;
     let parts = if !is_listed && switches.fire(&UNKNOWN_BASE_IGNORED)
-        || is_opaque(base) && switches.fire(&OPAQUE_BASE_IGNORED)
+        || base.is_opaque() && switches.fire(&OPAQUE_BASE_IGNORED)
     {
         *reference
-    } else if is_opaque(base)
+    } else if base.is_opaque()
         && !base.path.is_empty()
         && reference.scheme.or(reference.query).is_none()
         && switches.fire(&OPAQUE_BASE_PATH_WINS)
