@@ -41,6 +41,17 @@ proptest! {
     }
 
     #[test]
+    fn checking_long_text(before in "[a-z가-힣é😀]{0,60}", odd in "(%[89A-F][0-9A-F]){0,3}", after in "[a-z가-힣]{0,30}") {
+        let [before, after] = [before, after].map(|text| percent::encode(&text, EncodeSet::Component).into_owned());
+        let text = format!("{before}{odd}{after}");
+        let plain = String::from_utf8(plain_decode(&text, b'+', None).unwrap()).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            (ErrorKind::InvalidUtf8, percent::encode(valid, EncodeSet::Component).len())
+        });
+        prop_assert_eq!(percent::decode(&text).map(String::from).map_err(|error| (error.kind(), error.offset())), plain);
+    }
+
+    #[test]
     fn encoding(text in TEXT) {
         for (set, marks) in [(EncodeSet::Component, "-._~"), (EncodeSet::Form, "*-._"), (EncodeSet::Path, "-._~!$&'()*+,;=:@/")] {
             let plain = text.bytes().map(|byte| match char::from(byte) {

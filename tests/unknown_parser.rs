@@ -56,7 +56,7 @@ fn each_planted_fault_is_blamed_on_its_example() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/workers/faulty.py");
     let listed = std::process::Command::new("python3").args([script, "--examples"]).output().unwrap().stdout;
     let examples: Vec<&str> = std::str::from_utf8(&listed).unwrap().lines().collect();
-    assert_eq!(examples.len(), 20);
+    assert_eq!(examples.len(), 21);
     for line in examples {
         let example: serde_json::Value = serde_json::from_str(line).unwrap();
         let worker =

@@ -106,4 +106,5 @@ fn main() {
         poco.as_ref(),
     );
     codec("many escapes", "검색어 예시: 가격 & 배송/반품 정책은 어디에 있나요? (100%)", poco.as_ref());
+    codec("many escapes, short", "검색어 예시", poco.as_ref());
 }

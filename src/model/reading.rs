@@ -82,6 +82,7 @@ impl Reading {
     }
 
     /// An acceptance with no field exposed yet.
+    #[inline]
     pub fn accepted() -> Self {
         Self { bytes: Vec::with_capacity(192), ..Self::new(Outcome::Accepted) }
     }
@@ -108,6 +109,7 @@ impl Reading {
     ///
     /// If the component is not a field.
     #[must_use]
+    #[inline]
     pub fn with(mut self, component: Component, value: Option<impl AsRef<[u8]>>) -> Self {
         self.set(component, value.as_ref().map(AsRef::as_ref));
         self
@@ -135,6 +137,7 @@ impl Reading {
 
     /// Exposes the serialization, if the request wants detail.
     #[must_use]
+    #[inline]
     pub fn with_serialized<T: AsRef<[u8]>>(
         self,
         request: &Request<'_>,

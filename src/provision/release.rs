@@ -61,6 +61,7 @@ pub(crate) fn command(
         percent-encoding = "2"
         serde = { version = "1", features = ["derive"] }
         serde_json = { version = "1", features = ["preserve_order"] }
+        simdutf8 = "0.1"
     };
     dependencies.insert(package.to_owned(), dependency.into());
     if let (Source::Registry(version), "url") = (source, package) {

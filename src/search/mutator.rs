@@ -18,9 +18,7 @@ pub(crate) type ByteMutator<'a> = &'a mut dyn FnMut(&mut Vec<u8>);
 
 pub(crate) fn mutate(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'_>) {
     if rng.u8(..8) == 0 {
-        let mut entropy = [0; 128];
-        rng.fill(&mut entropy);
-        *case = generator::case(case.op, &entropy);
+        *case = fresh(case.op, rng);
         return;
     }
     let op = case.op;
@@ -58,6 +56,12 @@ pub(crate) fn mutate(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'
         _ => (0..at, Vec::new()),
     };
     text.splice(range, replacement);
+}
+
+pub(crate) fn fresh(op: Op, rng: &mut Rng) -> Case {
+    let mut entropy = [0; 128];
+    rng.fill(&mut entropy);
+    generator::case(op, &entropy)
 }
 
 /// [`mutate`], for a loop without libFuzzer.

@@ -1,11 +1,13 @@
 //! The systematic part of the search: one odd byte or character at each position of a few shapes.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_normalizer::uts46::Uts46MapperBorrowed;
 
 use crate::model::{Case, Op};
+use crate::strict::percent::escape;
 
 /// The base, then the text that is varied. `a` and `b` are two planted hosts.
 fn shapes(op: Op) -> &'static [(&'static str, &'static str)] {
@@ -54,8 +56,28 @@ fn reaches_ascii(c: char) -> bool {
         || Uts46MapperBorrowed::new().map_normalize(std::iter::once(c)).all(|c| c.is_ascii())
 }
 
-/// Each byte is inserted and substituted, raw and escaped. Each scalar is inserted.
-const BYTE_EDITS: usize = 4 * 256;
+/// What is put in, and how many bytes it replaces.
+type Edit = (Vec<u8>, usize);
+
+/// Each byte is inserted and substituted, raw and escaped. Each scalar is inserted. What can move a border
+/// comes first, so that a short run covers what matters most.
+static EDITS: LazyLock<Vec<Edit>> = LazyLock::new(|| {
+    let spelled = |bytes: RangeInclusive<u8>, replaced: usize| {
+        let escaped = bytes.clone().map(|byte| escape(byte).to_vec());
+        bytes.map(|byte| vec![byte]).chain(escaped).map(move |filler| (filler, replaced))
+    };
+    let inserted = |scalars: Vec<char>| scalars.into_iter().map(|c| (c.to_string().into_bytes(), 0));
+    let (delimiting, others) = SCALARS.iter().partition(|&&c| has_delimiter(c));
+    (spelled(0..=0x7F, 0).chain(inserted(delimiting)).chain(spelled(0..=0x7F, 1)))
+        .chain(spelled(0x80..=0xFF, 0).chain(inserted(others)).chain(spelled(0x80..=0xFF, 1)))
+        .collect()
+});
+
+fn has_delimiter(c: char) -> bool {
+    ComposingNormalizerBorrowed::new_nfkc()
+        .normalize_iter(std::iter::once(c))
+        .any(|c| ":/?#[]@\\%".contains(c))
+}
 
 /// The inputs `first`, `first + step` and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,20 +114,14 @@ impl Sweep {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.places.len() * (BYTE_EDITS + SCALARS.len())
+        self.places.len() * EDITS.len()
     }
 
-    /// Bytes come before scalars, so that a short run covers what matters most.
     pub(crate) fn get(&self, index: usize) -> Option<Case> {
         let (edit, (shape, at)) = (index / self.places.len(), self.places[index % self.places.len()]);
         let (base, text) = &self.shapes[shape];
-        let byte = edit as u8;
-        let (filler, replaced) = match edit / 256 {
-            kind @ (0 | 2) => (vec![byte], kind / 2),
-            kind @ (1 | 3) => (format!("%{byte:02X}").into_bytes(), kind / 2),
-            _ => (SCALARS.get(edit - BYTE_EDITS)?.to_string().into_bytes(), 0),
-        };
-        let input = [&text[..at], &filler, &text[text.len().min(at + replaced)..]].concat();
+        let (filler, replaced) = EDITS.get(edit)?;
+        let input = [&text[..at], filler, &text[text.len().min(at + replaced)..]].concat();
         Some(Case { op: self.op, input, base: base.clone() })
     }
 }
@@ -121,6 +137,12 @@ mod tests {
         for c in ['。', '／', '℀', 'ſ', '\u{AD}', '①', 'ı'] {
             assert!(SCALARS.contains(&c), "{c}");
         }
+    }
+
+    #[test]
+    fn each_edit_comes_once() {
+        let distinct: std::collections::BTreeSet<&Edit> = EDITS.iter().collect();
+        assert_eq!([EDITS.len(), distinct.len()], [4 * 256 + SCALARS.len(); 2]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::{env, io};
 
+use fastrand::Rng;
 use gate::Gate;
 
 use crate::files::Folder;
@@ -42,6 +43,8 @@ macro_rules! fuzz_target {
         });
     };
 }
+
+const USUAL_LENGTH: usize = 48;
 
 struct Search {
     op: Op,
@@ -128,20 +131,13 @@ pub fn mutate(
     seed: u32,
     byte_mutator: fn(&mut [u8], usize, usize) -> usize,
 ) -> usize {
-    let mut rng = fastrand::Rng::with_seed(seed.into());
+    let mut rng = Rng::with_seed(seed.into());
     let case = with_search(|search| {
-        let planned = search.seeds.pop().or_else(|| rng.bool().then(|| search.next_of_sweep())?);
+        let planned = search.seeds.pop().or_else(|| (rng.u8(..4) == 0).then(|| search.next_of_sweep())?);
         planned.or_else(|| {
             let has_mutator = !search.without.contains(&Aid::Mutator);
-            let mut case =
-                has_mutator.then(|| Request::from_fuzz_input(search.op, &data[..size]).to_case())?;
-            mutator::mutate(&mut case, &mut rng, &mut |text| {
-                let length = text.len();
-                text.resize(length + 16, 0);
-                let length = byte_mutator(text, length, length + 16);
-                text.truncate(length);
-            });
-            Some(case)
+            has_mutator
+                .then(|| mutant(Request::from_fuzz_input(search.op, &data[..size]), &mut rng, byte_mutator))
         })
     });
     let Some(case) = case else { return byte_mutator(data, size, max_size) };
@@ -153,6 +149,22 @@ pub fn mutate(
     bytes.truncate(max_size);
     data[..bytes.len()].copy_from_slice(&bytes);
     bytes.len()
+}
+
+/// libFuzzer picks a long parent as often as a short one, although its mutants take far longer to run.
+/// So it is passed over in proportion to its length.
+fn mutant(parent: Request<'_>, rng: &mut Rng, byte_mutator: fn(&mut [u8], usize, usize) -> usize) -> Case {
+    let mut case = parent.to_case();
+    if rng.usize(..=case.len()) > USUAL_LENGTH {
+        return mutator::fresh(case.op, rng);
+    }
+    mutator::mutate(&mut case, rng, &mut |text| {
+        let length = text.len();
+        text.resize(length + 16, 0);
+        let length = byte_mutator(text, length, length + 16);
+        text.truncate(length);
+    });
+    case
 }
 
 impl Search {

@@ -188,6 +188,10 @@ FAULTS = {
     "scheme-rejects-plus": Fault(after(scheme_rejects_plus), "git+ssh://a.example/"),
     "scheme-lost-before-digits": Fault(after(scheme_lost_before_digits), "tel:5550100"),
     "splits-at-first-at": Fault(Parser(splits_at_first_at), "http://u@a.example@b.example/"),
+    # One character in all of Unicode sets it off.
+    "small-at-is-a-delimiter": Fault(
+        before(lambda text: text.replace("\ufe6b".encode(), b"@")), "http://a.example\ufe6bb.example/"
+    ),
     "userinfo-runs-past-hash": Fault(Parser(userinfo_runs_past_hash), "http://a.example#@b.example/"),
     "userinfo-escape-loses-port": Fault(after(userinfo_escape_loses_port), "http://u%40v@a.example:81/"),
     "host-cut-at-255": Fault(after(host_cut_at_255), f"http://{'a' * 250}.example/"),

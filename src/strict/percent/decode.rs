@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use crate::strict::{Error, ErrorKind};
 
 const NOT_HEX: u8 = 0xFF;
+/// simdutf8 leaves a shorter text to the standard library.
+const VECTOR: usize = 64;
 
 static HEX_VALUE: [u8; 256] = {
     let mut table = [NOT_HEX; 256];
@@ -105,6 +107,10 @@ fn keeping_invalid(input: &[u8], decoded: &[u8]) -> String {
 fn decode_text(input: &[u8], plus_is_space: bool) -> Result<Cow<'_, str>, Error> {
     let text = match unescape(input, plus_is_space, None)? {
         Cow::Borrowed(bytes) => std::str::from_utf8(bytes).map(Cow::Borrowed),
+        // The vector check cannot hand the bytes over, but saves more than the copy costs.
+        Cow::Owned(bytes) if bytes.len() >= VECTOR && !bytes.is_ascii() => simdutf8::basic::from_utf8(&bytes)
+            .or_else(|_| std::str::from_utf8(&bytes))
+            .map(|text| Cow::Owned(text.to_owned())),
         Cow::Owned(bytes) => String::from_utf8(bytes).map(Cow::Owned).map_err(|error| error.utf8_error()),
     };
     text.map_err(|error| Error::new(ErrorKind::InvalidUtf8, raw_offset(input, error.valid_up_to())))
