@@ -64,3 +64,21 @@ impl Observation {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_keeps_the_first_of_the_worst() {
+        let mut list = Vec::new();
+        for (place, severity) in
+            [Severity::Low, Severity::High, Severity::High, Severity::Info].into_iter().enumerate()
+        {
+            let (leg, why) = (Leg::Subject(3), Why::Unexplained(Relation::Other));
+            Observation { leg, component: Component::Host, why, severity, rereading: Some(place) }
+                .add_to(&mut list);
+        }
+        assert!(matches!(list[..], [Observation { severity: Severity::High, rereading: Some(1), .. }]));
+    }
+}

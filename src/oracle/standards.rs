@@ -65,3 +65,29 @@ pub(super) fn judge(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::model::{Component, Op, Reading, Request};
+    use crate::oracle::Oracle;
+    use crate::parsers::Standard;
+
+    /// The causes of a field, once the URL Standard's reference has been made to read wrongly.
+    fn causes(input: &str, field: Component, spoil: fn(Reading) -> Reading) -> Vec<Option<&'static str>> {
+        let (oracle, request) = (Oracle::new(Vec::new()), Request::new(Op::Parse, input.as_bytes()));
+        let mut readings = oracle.examine(&request).readings;
+        readings[Standard::Whatwg as usize] = spoil(readings[Standard::Whatwg as usize].clone());
+        let seen = oracle.judge(&request, readings).observations;
+        let in_field = seen.iter().filter(|seen| seen.component == field);
+        in_field.map(|seen| seen.cause().map(|cause| cause.name)).collect()
+    }
+
+    #[test]
+    fn steps_explain_only_the_reading_that_they_arrive_at() {
+        let host = Component::Host;
+        assert_eq!(causes("http://A/", host, |reading| reading), [Some("host-lowercased")]);
+        assert_eq!(causes("http://A/", host, |reading| reading.with(Component::Host, Some("b"))), [None]);
+        let accepts = |_| Reading::accepted().with(Component::Host, Some("a"));
+        assert_eq!(causes("http://A:65536/", host, accepts), [None]);
+    }
+}

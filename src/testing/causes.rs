@@ -89,6 +89,22 @@ fn no_model_recurses_as_deep_as_its_input_is_long() {
 }
 
 #[test]
+fn a_cause_says_where_it_is_written_down() {
+    let cause = causes::named("large-port-refused").unwrap();
+    assert!(cause.documented_by("uriparse@0.6.3").unwrap().contains("PortError::Overflow"));
+    assert_eq!(cause.documented_by("url"), None);
+    assert_eq!(cause.clauses[0].to_string(), "RFC 3986, section 3.2.3");
+    assert_eq!(cause.clauses[0].link(), "https://www.rfc-editor.org/rfc/rfc3986#section-3.2.3");
+}
+
+#[test]
+fn only_the_broad_causes_of_parsing_are_told_once_for_all_operations() {
+    let names = ["tabs-dropped", "escape-decoded", "accepts-invalid", "base-port-kept", "signed-port"];
+    let are_broad = names.map(|name| causes::is_lenient_parsing(causes::named(name).unwrap()));
+    assert_eq!(are_broad, [true, true, true, false, false]);
+}
+
+#[test]
 fn names_are_unique_and_fit_an_id() {
     let mut names = BTreeSet::new();
     for cause in causes::all() {

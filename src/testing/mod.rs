@@ -1,14 +1,21 @@
 //! Tests that span the modules, and what all unit tests share.
 
+mod asking;
 mod causes;
+mod edges;
 mod oracle;
 mod planted;
+mod profiles;
+mod verdicts;
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::catalog;
 use crate::model::{Case, Op, Reading, Request};
-use crate::oracle::Oracle;
+use crate::oracle::{FIRST_SUBJECT, Oracle};
 use crate::parsers::worker::{Launch, Worker};
 use crate::parsers::{Parser, Standard};
 use crate::search::{generator, mutator};
@@ -25,9 +32,7 @@ pub(crate) fn cases(op: Op, seed: u64) -> impl Iterator<Item = Case> {
     let mut case = generator::case(op, &[]);
     (0_usize..).map(move |index| {
         if index % 4 == 0 {
-            let mut entropy = [0; 128];
-            rng.fill(&mut entropy);
-            case = generator::case(op, &entropy);
+            case = mutator::fresh(op, &mut rng);
         } else {
             let byte = rng.u8(..);
             mutator::mutate(&mut case, &mut rng, &mut |text| {
@@ -40,6 +45,17 @@ pub(crate) fn cases(op: Op, seed: u64) -> impl Iterator<Item = Case> {
 
 fn linked(name: &str) -> Box<dyn Parser> {
     crate::parsers::linked().into_iter().find(|parser| parser.name() == name).unwrap()
+}
+
+/// An oracle that grants a parser all the known deviations of the linked crate of its name. For a faulty
+/// one that is the harder case.
+fn oracle_for(parser: Box<dyn Parser>) -> Oracle {
+    static MEASURED: Mutex<BTreeMap<String, Vec<String>>> = Mutex::new(BTreeMap::new());
+    let measure = |name: &String| Oracle::new(vec![linked(name)]).known_deviations(FIRST_SUBJECT);
+    let known = MEASURED.lock().unwrap().entry(parser.name().to_owned()).or_insert_with_key(measure).clone();
+    let oracle = Oracle::new(vec![parser]);
+    oracle.assume_deviations(FIRST_SUBJECT, &known);
+    oracle
 }
 
 fn worker(name: &str) -> Box<dyn Parser> {

@@ -1,6 +1,6 @@
 //! Properties of the oracle as a whole.
 
-use super::{Altered, baseline, cases, ids, linked, splitter, triage};
+use super::{Altered, baseline, cases, ids, linked, oracle_for, splitter, triage};
 use crate::model::{Case, Component, Op, Outcome, Purpose, Reading, Request, Severity};
 use crate::oracle::{Leg, Oracle};
 use crate::parsers::{self, Standard};
@@ -63,6 +63,14 @@ fn a_fault_in_normalizing_is_explained_beside_other_marks_and_labels() {
         found.retain(|id| id.contains(".ada."));
         assert_eq!(found, [id]);
     }
+}
+
+#[test]
+fn behind_a_wrong_acceptance_the_deviation_that_shaped_the_field_is_named() {
+    let request = Request::new(Op::Roundtrip, "file://xn--xn---ef\u{AA}//a|".as_bytes());
+    let seen = oracle_for(linked("url")).examine(&request).observations;
+    let again = seen.iter().filter(|seen| matches!(seen.leg, Leg::Itself(_)));
+    assert_eq!(Vec::from_iter(again.map(|seen| seen.cause().unwrap().name)), ["file-slashes-collapsed"]);
 }
 
 #[test]
@@ -150,15 +158,14 @@ fn a_fault_with_many_triggers_is_one_finding_until_it_gains_another() {
 #[test]
 fn ids_do_not_depend_on_the_other_parsers() {
     for finding in baseline().filter(|finding| finding.op != Op::Roundtrip) {
-        let shows_with = |names: &[&str]| {
-            let oracle = Oracle::new(names.iter().copied().map(linked).collect());
+        let shows_with = |oracle: Oracle| {
             ids(&mut triage(&oracle), &finding.witness.to_case(finding.op)).contains(&finding.id)
         };
         // A request target, and a plain split that somebody goes by, need http.
-        let shows = finding
-            .at_fault
-            .as_deref()
-            .map_or_else(|| shows_with(&[]) || shows_with(&["http"]), |name| shows_with(&[name]));
+        let shows = match &finding.at_fault {
+            Some(name) => shows_with(oracle_for(linked(name))),
+            None => shows_with(Oracle::new(Vec::new())) || shows_with(oracle_for(linked("http"))),
+        };
         assert!(shows, "{}", finding.id);
     }
 }

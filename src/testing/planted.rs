@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use super::{Altered, baseline, cases, ids, linked, triage, worker};
+use super::{Altered, baseline, cases, ids, linked, oracle_for, triage, worker};
 use crate::anatomy;
 use crate::model::Component::{self, *};
 use crate::model::{Op, Purpose, Reading, Request};
@@ -141,14 +141,6 @@ fn plant(name: &str, fault: Fault) -> Box<dyn Parser> {
     }))
 }
 
-/// An oracle that still grants the faulty parser all its known deviations, which is the harder case.
-fn oracle_for(faulty: Box<dyn Parser>) -> Oracle {
-    let known = Oracle::new(vec![linked(faulty.name())]).known_deviations(FIRST_SUBJECT);
-    let oracle = Oracle::new(vec![faulty]);
-    oracle.assume_deviations(FIRST_SUBJECT, &known);
-    oracle
-}
-
 /// Each fault goes the whole way: generated inputs, the hot path's filter, then triage.
 #[test]
 fn the_search_finds_every_fault_in_every_parser() {
@@ -205,7 +197,7 @@ fn a_fault_behind_a_known_cause_is_still_new() {
                 continue;
             }
             let (watcher, cause, component) =
-                (Oracle::new(vec![linked(parser.name())]), finding.known_cause(), finding.component);
+                (oracle_for(linked(parser.name())), finding.known_cause(), finding.component);
             let shows_cause = move |request: &Request<'_>| {
                 let observations = watcher.examine(request).observations;
                 observations.iter().any(|seen| seen.cause() == cause && seen.component == component)

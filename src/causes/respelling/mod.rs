@@ -69,3 +69,27 @@ fn search(
         Some(rewrites)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Component::{Host, Path, Query};
+
+    #[test]
+    fn each_byte_is_named_by_what_it_is_in_its_own_field() {
+        for (component, from, to, expected) in [
+            (Host, "\u{C0}%aA", "\u{E0}%aA", "unicode-host-lowercased"),
+            (Host, "\u{C0}%aA", "\u{E0}%aa", "unicode-host-lowercased escape-case-changed"),
+            (Host, "a:", "a%3A", "stray-byte-escaped"),
+            (Path, "a:", "a%3A", "allowed-byte-escaped"),
+            (Query, "a%26", "a&", "delimiter-decoded"),
+            (Path, "a%26", "a&", "escape-decoded"),
+            (Query, "a%20", "a+", "space-as-plus"),
+            (Path, "a%20", "a+", ""),
+        ] {
+            let [from, to] = [from, to].map(|value| Reading::accepted().with(component, Some(value)));
+            let changes = explain(component, &from, &to).unwrap_or_default();
+            assert_eq!(Vec::from_iter(changes.iter().map(|change| change.cause.name)).join(" "), expected);
+        }
+    }
+}

@@ -223,11 +223,12 @@ static OF_HOST: [Step; 11] = [
         Some(Some(name.strip_suffix(b"]").unwrap_or(name).into()))
     }),
     (&HOST_CUT_AT_NUL, |_, host| Some(Some(host?.split(|&byte| byte == 0).next()?.into()))),
-    (&UNICODE_HOST_LOWERCASED, |_, host| Some(Some(hosts::unicode(host?)?.to_lowercase().into()))),
+    // What follows a `%` may be kept as a zone id. That comes first, or an escape there would seem changed back.
     (&UNICODE_HOST_LOWERCASED, |_, host| {
         let (name, zone) = hosts::unicode(host?)?.split_once('%')?;
         Some(Some(format!("{}%{zone}", name.to_lowercase()).into()))
     }),
+    (&UNICODE_HOST_LOWERCASED, |_, host| Some(Some(hosts::unicode(host?)?.to_lowercase().into()))),
     (&HOST_IN_PUNYCODE, |field, host| hosts::in_ascii(field, host?, &[Mapping::Uts46])),
     (&HOST_BY_IDNA_2003, |field, host| hosts::in_ascii(field, host?, &[Mapping::Uts46, Mapping::Nameprep])),
     (&HOST_CUT_AT_NUL, |field, host| hosts::cut_after_punycode(field, host?)),
