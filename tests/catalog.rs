@@ -147,6 +147,22 @@ fn replay_tells_same_from_changed_and_fixed() {
     sandbox.run(&["replay"]).exits(0);
 }
 
+#[test]
+fn a_witness_that_is_read_as_it_was_is_not_fixed_whatever_id_it_gets() {
+    let sandbox = Sandbox::new();
+    sandbox.triage("parse", &["file:////p"]);
+    let record = sandbox.read("reports/parse.path.url.file-slashes-collapsed.json");
+    for (id, value, result) in [("parse.path.url.kept", "/", "same"), ("parse.path.url.gone", "/p", "fixed")]
+    {
+        sandbox.write(&format!("reports/{id}.json"), &record);
+        edit(&sandbox, &format!("reports/{id}.json"), |record| {
+            (record["id"], record["actual"]["value"]) = (json!(id), json!(value));
+        });
+        let out = sandbox.run(&["replay"]).out;
+        assert!(out.lines().any(|line| line.starts_with(result) && line.contains(id)), "{out}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_last_line_of_show_reproduces_the_finding_in_a_shell() {

@@ -1,6 +1,6 @@
 //! The two witnesses of a finding: the simplest case, and one for people.
 
-use super::{Triage, readable};
+use super::{Finding, Side, Triage, readable};
 use crate::minimize::minimize;
 use crate::model::{Case, Component, Op, Purpose};
 use crate::oracle::{Observation, Relation, Why};
@@ -20,6 +20,17 @@ impl Triage<'_> {
         self.shows_alone(case, observation, Purpose::Search)
             || (observation.leg.at_fault().is_none() || case.op == Op::Roundtrip)
                 && self.oracle.examine(&case.request(Purpose::Search)).shows(observation)
+    }
+
+    /// Whether a finding's minimal witness is read as it was, and is wrong for the same cause or for none.
+    pub(crate) fn still_shows(&self, finding: &Finding) -> bool {
+        let examination = self.oracle.examine(&finding.witness.to_case(finding.op).request(Purpose::Display));
+        let seen =
+            self.observation_of(finding, &examination).filter(|seen| seen.component == finding.component);
+        seen.is_some_and(|seen| {
+            let [_, actual] = examination.sides(self.oracle, seen);
+            Side::of(&finding.actual.parser, actual, seen.component) == finding.actual
+        })
     }
 
     /// The simplest case that still shows this very difference.

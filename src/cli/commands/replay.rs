@@ -48,7 +48,7 @@ pub(super) fn run(session: &Session) -> Result<Exit> {
     let found = triage.found();
     let mut results: Vec<(Replayed, &str, String)> = Vec::new();
     for record in &records {
-        let (result, note) = judge(&oracle, &catalog, record, found.get(&record.finding.id));
+        let (result, note) = judge(&oracle, &catalog, record, &triage);
         results.push((result, &record.finding.id, note));
     }
     let unknown = found
@@ -73,10 +73,10 @@ pub(super) fn run(session: &Session) -> Result<Exit> {
     Ok(Exit::found_if(unaccepted > 0))
 }
 
-fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, today: Option<&Finding>) -> (Replayed, String) {
+fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, triage: &Triage<'_>) -> (Replayed, String) {
     let stored = &record.finding;
     let reads = |finding: &Finding| list::reading(finding, &finding.actual, 40);
-    match today {
+    match triage.found().get(&stored.id) {
         None if stored.audit.is_some() => (Replayed::Skipped, "only its audit can repeat it".into()),
         None if oracle.index_of(&stored.actual.parser).is_none() => {
             (Replayed::Skipped, "its parser does not take part".into())
@@ -86,6 +86,9 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, today: Option<&Fin
             (Replayed::Skipped, "no parser that takes part reads the plain split".into())
         }
         None if stored.needs_debug_assertions() => (Replayed::Skipped, "it needs debug assertions".into()),
+        None if catalog.status(record) != Status::Fixed && triage.still_shows(stored) => {
+            (Replayed::Same, "its witness is told under another id".into())
+        }
         None if catalog.acceptance(stored).is_some() => {
             (Replayed::Fixed, "accepted, but it no longer occurs".into())
         }
