@@ -1,12 +1,12 @@
 //! Characters by the properties that the rules for domains look at. A character drawn from all of
 //! Unicode would nearly always be an ideograph or unassigned.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use icu_normalizer::properties::{CanonicalDecompositionBorrowed, Decomposed};
 use icu_properties::CodePointMapData;
-use icu_properties::props::{BidiClass, CanonicalCombiningClass, GeneralCategory, JoiningType};
+use icu_properties::props::{BidiClass, CanonicalCombiningClass, GeneralCategory, JoiningType, Script};
 
 pub(super) const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
 
@@ -31,9 +31,17 @@ pub(super) static KINDS: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
     kinds.iter().map(|is_of_kind| assigned().filter(|&c| is_of_kind(c)).collect()).collect()
 });
 
-/// The characters that normalization takes apart: those of the alphabets, and all of them.
-pub(super) static COMPOSED: LazyLock<[Vec<char>; 2]> = LazyLock::new(|| {
-    ['\u{2000}', char::MAX].map(|end| assigned().filter(|&c| c < end && halves(c).is_some()).collect())
+/// The characters of the common alphabets that normalization takes apart.
+pub(super) static COMPOSED: LazyLock<Vec<char>> =
+    LazyLock::new(|| assigned().filter(|&c| c < '\u{2000}' && halves(c).is_some()).collect());
+
+/// All that it takes apart, a list for each script. In one list, nine in ten would be Hangul.
+pub(super) static COMPOSED_BY_SCRIPT: LazyLock<Vec<Vec<char>>> = LazyLock::new(|| {
+    let mut lists: BTreeMap<Script, Vec<char>> = BTreeMap::new();
+    for c in assigned().filter(|&c| halves(c).is_some()) {
+        lists.entry(CodePointMapData::<Script>::new().get(c)).or_default().push(c);
+    }
+    lists.into_values().collect()
 });
 
 /// The marks that normalization sorts.

@@ -24,12 +24,13 @@ pub(crate) fn mutate(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'
     let op = case.op;
     let text = if case.op.has_base() && rng.u8(..3) == 0 { &mut case.base } else { &mut case.input };
     let at = position(text, rng);
-    let range = at..text.len().min(at + 1 + rng.usize(..4) * rng.usize(..4));
+    let range = at..boundary(text, at + 1 + rng.usize(..4) * rng.usize(..4));
     let (range, replacement) = match rng.u8(..32) {
         0..4 => return mutate_bytes(text),
         4..12 => (at..at, generated(rng, |generator| generator.oddity())),
-        12..14 => (at..range.end.min(at + 1), generated(rng, |generator| generator.oddity())),
-        14..19 => (range, Vec::new()),
+        12..14 => (at..boundary(text, at + 1), generated(rng, |generator| generator.oddity())),
+        14..18 => (range, Vec::new()),
+        18 => label_in_punycode(op, text, rng).unwrap_or((range, Vec::new())),
         19..25 => {
             let (component, range) = some_field(op, text, rng);
             (range, generated(rng, |generator| generator.component(component)))
@@ -96,10 +97,28 @@ fn generated(rng: &mut Rng, build: impl FnOnce(&mut Generator<'_>) -> arbitrary:
 pub(crate) fn position(text: &[u8], rng: &mut Rng) -> usize {
     let at = rng.usize(..=text.len());
     if rng.bool() {
-        return at;
+        return boundary(text, at);
     }
     let delimiter = text[at..].iter().position(|byte| b":/?#@[].\\".contains(byte));
     delimiter.map_or(text.len(), |offset| at + offset + rng.usize(..2))
+}
+
+/// The next place between two characters. Most parsers cannot take half of one, and the byte mutator
+/// makes enough of those.
+fn boundary(text: &[u8], at: usize) -> usize {
+    let continuing = text.iter().skip(at).take(3).take_while(|&&byte| byte & 0xC0 == 0x80);
+    text.len().min(at + continuing.count())
+}
+
+/// A label of the host in its other spelling, in its place or beside it. Parsers check the two in different code.
+fn label_in_punycode(op: Op, text: &[u8], rng: &mut Rng) -> Option<(Range<usize>, Vec<u8>)> {
+    let (_, host) =
+        anatomy::regions(op, Standard::Whatwg, text).find(|(region, _)| *region == Component::Host)?;
+    let label = host.split(|&byte| byte == b'.').find(|label| !label.is_ascii())?;
+    let encoded = idna::punycode::encode_str(std::str::from_utf8(label).ok()?)?;
+    let start = anatomy::offset(text, label);
+    let (replaced, dot) = if rng.bool() { (label.len(), "") } else { (0, ".") };
+    Some((start..start + replaced, format!("xn--{encoded}{dot}").into_bytes()))
 }
 
 fn some_field(op: Op, text: &[u8], rng: &mut Rng) -> (Component, Range<usize>) {

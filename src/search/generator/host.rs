@@ -3,7 +3,7 @@
 use arbitrary::Result;
 
 use super::{Generator, NAMES};
-use crate::search::characters::{COMPOSED, JOINERS, KINDS, MARKS, halves};
+use crate::search::characters::{COMPOSED, COMPOSED_BY_SCRIPT, JOINERS, KINDS, MARKS, halves};
 
 impl Generator<'_> {
     pub(super) fn host(&mut self) -> Result<()> {
@@ -50,6 +50,8 @@ impl Generator<'_> {
                     punycode.insert(self.below(punycode.len() + 1)?, *self.entropy.choose(&['-', 'a', '9'])?);
                 }
                 self.put(&format!("xn--{punycode}"));
+                // The URL Standard decodes Punycode only in a domain that is not all ASCII.
+                self.choose(&["", ".\u{E9}"])?;
             }
         }
         Ok(())
@@ -68,7 +70,7 @@ impl Generator<'_> {
 
     /// Work for a normalizer: a character, whole or in halves, and marks in any order.
     fn unnormalized(&mut self) -> Result<String> {
-        let composed = self.entropy.choose(&*COMPOSED)?;
+        let composed = if self.one_in(2)? { &*COMPOSED } else { self.entropy.choose(&COMPOSED_BY_SCRIPT)? };
         let letter = *self.entropy.choose(composed)?;
         let mut text = match halves(letter) {
             Some((first, second)) if self.one_in(2)? => String::from_iter([first, second]),
