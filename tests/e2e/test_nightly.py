@@ -57,7 +57,7 @@ def test_red_with_a_planted_fault_until_it_is_accepted(nightly, tmp_path):
     )
     assert "acceptance.mine.unexplained" in nightly("all", "2", *options, status=1, RUNS="600", SEED="2")
     urldiff(tmp_path, "merge", "urldiff-nightly/out/results", status=1)
-    nightly("pull-request", *options, status=1)
+    assert "acceptance.mine.unexplained" in nightly("pull-request", *options, status=1)
     urldiff(tmp_path, "accept", "--all", "--reason", "known")
     nightly("all", "2", *options, status=0)
     assert "0 changed" in nightly("pull-request", *options, status=0)
@@ -65,10 +65,16 @@ def test_red_with_a_planted_fault_until_it_is_accepted(nightly, tmp_path):
 
 def test_a_lost_shard_is_no_pass_and_costs_no_corpus(nightly, tmp_path):
     nightly("search", "1/2", status=0)
-    assert "Only 1 of 2 shards" in nightly("conclude", "2", status=3)
-    kept = set((tmp_path / "urldiff-nightly/kept").rglob("*"))
+    assert nightly("conclude", "2", status=3).startswith("**Only 1 of 2 shards")
+    kept = set((tmp_path / "urldiff-nightly").rglob("*"))
     assert "Only 0 of 2 shards" in nightly("conclude", "2", status=3)
-    assert len(kept) > 100 and kept == set((tmp_path / "urldiff-nightly/kept").rglob("*"))
+    assert len(kept) > 100 and kept == set((tmp_path / "urldiff-nightly").rglob("*"))
+
+
+def test_an_option_that_only_fuzz_takes_is_refused_before_the_search(nightly, tmp_path):
+    nightly("all", "2", "--jobs", "1", status=3)
+    assert not list(tmp_path.rglob("finished"))
+    nightly("search", "1/2", status=0, JOBS="1")
 
 
 def test_a_pull_request_fails_on_a_regression_and_not_on_a_fix(nightly):
