@@ -120,6 +120,18 @@ fn a_spelling_that_plays_no_part_is_not_blamed() {
 }
 
 #[test]
+#[ignore = "needs urllib3"]
+fn nor_is_a_letter_outside_ascii_where_any_letter_would_do() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "checks.py",
+        "import re\ndef ok(url):\n    return bool(re.fullmatch(r'https://\\w*a\\.example/', url))\n",
+    );
+    let run = sandbox.audit("python:checks:ok", "python-urllib3", "host-allowlist", 20_000, &[]);
+    assert_eq!(causes(&run.exits(1).lines()), ["host-allowed"]);
+}
+
+#[test]
 fn a_closed_pipe_does_not_turn_a_bypass_into_a_pass() {
     let (sandbox, (reader, writer)) = (with_checks(), std::io::pipe().unwrap());
     drop(reader);

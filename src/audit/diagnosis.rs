@@ -69,8 +69,9 @@ impl Stack {
         let is_escaped =
             |at: usize| (at.saturating_sub(2)..=at).any(|start| escape_at(input, start).is_some());
         let lettered = (0..input.len()).map(|at| if is_escaped(at) { b'a' } else { input[at] }).collect();
+        let ascii = input.iter().map(|&byte| if byte.is_ascii() { byte } else { b'a' }).collect();
         let mut plainer =
-            SPELLINGS.iter().filter_map(|trick| trick.undone(&self.terms, input)).chain([lettered]);
+            SPELLINGS.iter().filter_map(|trick| trick.undone(&self.terms, input)).chain([lettered, ascii]);
         plainer.find(|plainer| plainer != input && self.bypass(pair, plainer) == trial.breach)
     }
 
