@@ -254,6 +254,15 @@ fn show_knows_the_built_in_baseline_by_id_and_by_cause() {
 }
 
 #[test]
+fn a_pair_that_a_parser_does_not_know_does_not_wake_its_normalization() {
+    let input = "http://\u{D114}\u{11A8}\u{105D2}\u{307}.example/";
+    let comparison = &Sandbox::new().run(&["compare", "--json", "--parsers", "ada", input]).lines()[0];
+    let mut blamed = ids(comparison);
+    blamed.retain(|id| id.contains(".ada."));
+    assert_eq!(blamed, ["parse.host.ada.new-pairs-not-composed"]);
+}
+
+#[test]
 fn a_known_fault_in_a_round_trip_keeps_its_cause_on_an_input_that_the_reference_rejects() {
     let run = Sandbox::new().run(&["compare", "--json", "--op", "roundtrip", "file://xn--xn---ef\u{AA}//a|"]);
     let comparison = &run.lines()[0];

@@ -108,9 +108,10 @@ fn departing_normalization(text: &[char], normalized: Vec<char>, departs: Depart
         _ => false,
     };
     let is_unnoticed = mapped != normalized && looks_ordered && mapped.windows(2).any(goes_unnoticed);
-    // A letter and a mark that compose as they stand set the whole normalization off.
+    // A letter and a mark that are known to compose as they stand set the whole normalization off.
     let composes = |pair: &[char]| {
-        class(pair[1]) != 0 && CanonicalCompositionBorrowed::new().compose(pair[0], pair[1]).is_some()
+        let composed = CanonicalCompositionBorrowed::new().compose(pair[0], pair[1]);
+        class(pair[1]) != 0 && composed.is_some_and(|c| !departs(Departure::CompositionUnknown(c)))
     };
     if is_unnoticed && !mapped.windows(2).any(composes) {
         mapped
