@@ -187,3 +187,30 @@ fn each_report_blames_its_worker_for_just_that() {
         assert_eq!(blamed, expected, "{source}");
     }
 }
+
+fn round_trip(parsers: &str, input: &str) -> Value {
+    let arguments = ["compare", "--json", "--op", "roundtrip", "--parsers", parsers, input];
+    Sandbox::new().run(&arguments).lines().remove(0)
+}
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn the_cause_of_a_failed_round_trip_does_not_depend_on_who_else_takes_part() {
+    for parsers in ["node-legacy", "node-legacy,python-urllib"] {
+        let comparison = round_trip(parsers, "0://;");
+        assert_eq!(ids(&comparison), ["roundtrip.path.node-legacy.again.punctuation-ends-host"]);
+    }
+    let [alone, beside] =
+        ["python-rfc3986", "python-rfc3986,python-urllib"].map(|parsers| round_trip(parsers, "//b:\\@a"));
+    assert!(ids(&alone).contains(&"roundtrip.host.python-rfc3986.again.backslash-ends-authority"));
+    assert_eq!(ids(&alone), ids(&beside));
+}
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn an_effect_is_of_its_own_component_and_of_two_parsers() {
+    let out = Sandbox::new().run(&["compare", "--op=roundtrip", "--parsers=node-legacy", "\ta:://"]).out;
+    let line = |id: &str| out.lines().find(|line| line.contains(id)).unwrap();
+    assert!(line("parse.path.node-legacy.host-without-slashes").contains("reads the path //"), "{out}");
+    assert!(!line("roundtrip.port.node-legacy.port-normalized").contains(", node-legacy"), "{out}");
+}

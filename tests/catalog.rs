@@ -143,6 +143,8 @@ fn replay_tells_same_from_changed_and_fixed() {
 
     sandbox.triage("parse", &["file:////p"]).exits(1);
     sandbox.run(&["show", collapsed]).says("it came back after a fix");
+    let replayed = sandbox.run(&["replay"]).exits(1).out;
+    assert!(replayed.lines().any(|line| line.contains(collapsed) && line.ends_with("not in the baseline")));
     sandbox.run(&["accept", "--all", "--reason", "known"]).says("Accepted 1 finding.");
     sandbox.run(&["replay"]).exits(0);
 }
@@ -161,6 +163,22 @@ fn a_witness_that_is_read_as_it_was_is_not_fixed_whatever_id_it_gets() {
         let out = sandbox.run(&["replay"]).out;
         assert!(out.lines().any(|line| line.starts_with(result) && line.contains(id)), "{out}");
     }
+}
+
+#[test]
+fn nor_is_a_failed_round_trip_that_is_now_named_after_another_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.triage("roundtrip", &["file://xn--xn---ef\u{AA}//a|"]);
+    let (id, record) = (
+        "roundtrip.path.url.again.other",
+        sandbox.read("reports/roundtrip.path.url.again.file-slashes-collapsed.json"),
+    );
+    sandbox.write(&format!("reports/{id}.json"), &record);
+    edit(&sandbox, &format!("reports/{id}.json"), |record| {
+        (record["id"], record["cause"]) = (json!(id), json!("other"));
+    });
+    let out = sandbox.run(&["replay"]).out;
+    assert!(out.lines().any(|line| line.starts_with("same") && line.contains(id)), "{out}");
 }
 
 #[cfg(unix)]

@@ -21,7 +21,7 @@ use std::cell::OnceCell;
 pub(crate) use examination::{Examination, Rereading};
 pub(crate) use observation::{Leg, Observation, Why};
 use profile::Profile;
-use readings::Readings;
+use readings::{Readers, Readings};
 pub(crate) use relation::Relation;
 
 use crate::model::{Op, Reading, Request};
@@ -148,7 +148,8 @@ impl Oracle {
     }
 
     fn judge(&self, request: &Request<'_>, readings: Vec<Reading>) -> Examination {
-        let (all, mut observations) = (Readings { oracle: self, all: &readings }, Vec::new());
+        let (all, mut observations) =
+            (Readings { oracle: self, all: &readings, readers: Readers::Present }, Vec::new());
         for standard in [Standard::Whatwg, Standard::RequestTarget] {
             standards::judge(standard, request, all, &mut observations);
         }

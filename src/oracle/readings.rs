@@ -1,6 +1,6 @@
 //! The readings of one request, while they are being judged.
 
-use super::Oracle;
+use super::{FIRST_SUBJECT, Oracle};
 use crate::model::{Component, Reading};
 use crate::parsers::Standard;
 
@@ -8,6 +8,18 @@ use crate::parsers::Standard;
 pub(super) struct Readings<'a> {
     pub oracle: &'a Oracle,
     pub all: &'a [Reading],
+    pub readers: Readers,
+}
+
+/// Who is taken to go by a plain split.
+#[derive(Clone, Copy)]
+pub(super) enum Readers {
+    /// Those that take part and read so.
+    Present,
+    /// As if this were the only subject.
+    Only(usize),
+    /// As if there were always one.
+    Assumed,
 }
 
 impl Readings<'_> {
@@ -21,6 +33,14 @@ impl Readings<'_> {
                 // The URL Standard agrees with a plain split only by chance, but does remove the same dot segments.
                 && (self.oracle.parser(index).standard() != Standard::Whatwg || component == Component::Segments)
         };
-        reading.is_accepted() || self.all.iter().enumerate().any(reads_alike)
+        let all = || self.all.iter().enumerate();
+        reading.is_accepted()
+            || match self.readers {
+                Readers::Present => all().any(reads_alike),
+                Readers::Only(only) => {
+                    all().filter(|&(index, _)| index == only || index < FIRST_SUBJECT).any(reads_alike)
+                }
+                Readers::Assumed => true,
+            }
     }
 }

@@ -1,7 +1,7 @@
 //! The leg of a parser against itself: its reading of the input against that of its own output.
 
-use super::deviation::{behind_acceptance, mismatch, severity_of};
-use super::{Examination, Leg, Observation, Oracle, Readings, Relation, Why};
+use super::deviation::{self, behind_acceptance, mismatch, severity_of};
+use super::{Examination, FIRST_SUBJECT, Leg, Observation, Oracle, Readers, Readings, Relation, Why};
 use crate::causes::{self, Cause, respelling};
 use crate::model::{Component, Outcome, Reading, Request};
 use crate::parsers::Standard;
@@ -34,7 +34,8 @@ pub(super) fn judge(
             });
         let why =
             cause.map_or_else(|| Why::Unexplained(Relation::between(component, before, after)), Why::Cause);
-        let severity = severity_of(component, before, after, Readings { oracle, all: &second.readings });
+        let readings = Readings { oracle, all: &second.readings, readers: Readers::Present };
+        let severity = severity_of(component, before, after, readings);
         Observation { leg: Leg::Itself(writer), component, why, severity, rereading }.add_to(observations);
     }
 }
@@ -54,8 +55,21 @@ fn deviation(
         has_no_fields
             .then(|| behind_acceptance(oracle.profile(writer), request, &step.readings[writer], component))?
     };
-    let seen = || own().find(|seen| seen.component == component)?.cause();
-    own().all(|seen| seen.cause().is_some()).then(|| seen().or_else(|| steps.iter().find_map(unseen)))?
+    // Beside other parsers a cause can count in more components, and an id must not depend on them.
+    let seen_among = |readers| {
+        steps.iter().find_map(|(request, step)| {
+            let mut seen = Vec::new();
+            deviation::judge(writer, request, Readings { oracle, all: &step.readings, readers }, &mut seen);
+            seen.iter().find(|seen| seen.component == component)?.cause()
+        })
+    };
+    let first = || {
+        seen_among(Readers::Only(writer))
+            .or_else(|| seen_among(Readers::Assumed))
+            .or_else(|| steps.iter().find_map(unseen))
+    };
+    let is_explained = writer >= FIRST_SUBJECT && own().all(|seen| seen.cause().is_some());
+    is_explained.then(first)?
 }
 
 /// Why a lenient parser reads its output otherwise, if how it reads that output is explained: it

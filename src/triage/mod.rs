@@ -77,8 +77,15 @@ impl<'a> Triage<'a> {
         let mut sightings: Vec<Sighting> = Vec::new();
         for observation in &examination.observations {
             for id in self.take(case, observation) {
-                if sightings.iter().all(|sighting| sighting.id != id) {
-                    sightings.push(Sighting { id, observation: *observation });
+                // One observation can lead to the findings of other components, which their own tell better.
+                let component = self.found.get(&id).map(|finding| finding.component);
+                let fits = |seen: &Observation| component == Some(seen.component);
+                match sightings.iter_mut().find(|sighting| sighting.id == id) {
+                    None => sightings.push(Sighting { id, observation: *observation }),
+                    Some(known) if fits(observation) && !fits(&known.observation) => {
+                        known.observation = *observation;
+                    }
+                    Some(_) => {}
                 }
             }
         }

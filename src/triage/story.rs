@@ -55,6 +55,7 @@ fn between_parsers(oracle: &Oracle, observation: &Observation, readings: &[Readi
         let order = subjects().filter(is_kin).chain([end]).chain(subjects()).chain(0..FIRST_SUBJECT);
         // A parser of the URL Standard agrees with a plain split only by chance.
         order
+            .filter(|&index| end == actual || index != actual)
             .filter(|&index| readings[end].is_accepted() || same_value || !follows_whatwg(index))
             .find(reads_alike)
             .unwrap_or(end)

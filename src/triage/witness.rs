@@ -3,7 +3,7 @@
 use super::{Finding, Side, Triage, readable};
 use crate::minimize::minimize;
 use crate::model::{Case, Component, Op, Purpose};
-use crate::oracle::{Observation, Relation, Why};
+use crate::oracle::{Leg, Observation, Relation, Why};
 use crate::trigger;
 
 impl Triage<'_> {
@@ -23,13 +23,16 @@ impl Triage<'_> {
     }
 
     /// Whether a finding's minimal witness is read as it was, and is wrong for the same cause or for none.
+    /// A failed round trip is named after one of its causes, so there any will do.
     pub(crate) fn still_shows(&self, finding: &Finding) -> bool {
         let examination = self.oracle.examine(&finding.witness.to_case(finding.op).request(Purpose::Display));
-        let seen =
-            self.observation_of(finding, &examination).filter(|seen| seen.component == finding.component);
-        seen.is_some_and(|seen| {
+        let again = self.oracle.index_of(&finding.actual.parser).map(Leg::Itself);
+        let round_trips = examination.observations.iter().filter(|seen| Some(seen.leg) == again);
+        let round_trips = round_trips.filter(|_| finding.id.contains(".again."));
+        self.observation_of(finding, &examination).into_iter().chain(round_trips).any(|seen| {
             let [_, actual] = examination.sides(self.oracle, seen);
-            Side::of(&finding.actual.parser, actual, seen.component) == finding.actual
+            seen.component == finding.component
+                && Side::of(&finding.actual.parser, actual, seen.component) == finding.actual
         })
     }
 

@@ -103,6 +103,9 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, triage: &Triage<'_
         Some(today) if (&today.expected, &today.actual) != (&stored.expected, &stored.actual) => {
             (Replayed::Changed, format!("it read {}, and now reads {}", reads(stored), reads(today)))
         }
+        Some(today) if catalog.status_of_seen(today) == Status::New => {
+            (Replayed::Same, "not in the baseline".into())
+        }
         Some(_) => (Replayed::Same, String::new()),
     }
 }
