@@ -26,12 +26,15 @@ pub(super) fn judge(
         let (meant, written) = (&first.readings[reference], &second.readings[reference]);
         let is_true = before.parts().recompose() == output
             || [before, meant].iter().any(|reading| !mismatch(written, reading).contains(component));
+        // Beside other parsers a cause can count in more components, and an id must not depend on them.
+        let deviation = |readers| is_true.then(|| deviation(oracle, writer, component, steps, readers))?;
         let cause = causes::rereading::cause_of_output(before, output)
-            .or_else(|| deviation(oracle, writer, component, steps).filter(|_| is_true))
+            .or_else(|| deviation(Readers::Only(writer)))
             .or_else(|| {
                 (reference == Standard::Rfc3986 as usize)
                     .then(|| leniency(writer, component, before, second, output))?
-            });
+            })
+            .or_else(|| deviation(Readers::Assumed));
         let why =
             cause.map_or_else(|| Why::Unexplained(Relation::between(component, before, after)), Why::Cause);
         let readings = Readings { oracle, all: &second.readings, readers: Readers::Present };
@@ -46,6 +49,7 @@ fn deviation(
     writer: usize,
     component: Component,
     steps: Steps<'_>,
+    readers: Readers,
 ) -> Option<&'static Cause> {
     let own = || {
         steps.iter().flat_map(|(_, step)| &step.observations).filter(|seen| seen.leg == Leg::Subject(writer))
@@ -55,21 +59,13 @@ fn deviation(
         has_no_fields
             .then(|| behind_acceptance(oracle.profile(writer), request, &step.readings[writer], component))?
     };
-    // Beside other parsers a cause can count in more components, and an id must not depend on them.
-    let seen_among = |readers| {
-        steps.iter().find_map(|(request, step)| {
-            let mut seen = Vec::new();
-            deviation::judge(writer, request, Readings { oracle, all: &step.readings, readers }, &mut seen);
-            seen.iter().find(|seen| seen.component == component)?.cause()
-        })
-    };
-    let first = || {
-        seen_among(Readers::Only(writer))
-            .or_else(|| seen_among(Readers::Assumed))
-            .or_else(|| steps.iter().find_map(unseen))
+    let seen = |(request, step): &(&Request<'_>, &Examination)| {
+        let mut seen = Vec::new();
+        deviation::judge(writer, request, Readings { oracle, all: &step.readings, readers }, &mut seen);
+        seen.iter().find(|seen| seen.component == component)?.cause()
     };
     let is_explained = writer >= FIRST_SUBJECT && own().all(|seen| seen.cause().is_some());
-    is_explained.then(first)?
+    is_explained.then(|| steps.iter().find_map(seen).or_else(|| steps.iter().find_map(unseen)))?
 }
 
 /// Why a lenient parser reads its output otherwise, if how it reads that output is explained: it
