@@ -1,6 +1,7 @@
 //! The three entry points that libFuzzer needs. Use them through [`fuzz_target!`](crate::fuzz_target).
 
 mod gate;
+mod supply;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -9,17 +10,17 @@ use std::{env, io};
 
 use fastrand::Rng;
 use gate::Gate;
+use supply::Supply;
 
 use crate::files::Folder;
-use crate::model::{Case, Op, Request};
+use crate::model::{Op, Request};
 use crate::oracle::Oracle;
 use crate::parsers::Parser;
 use crate::search::aid::Aid;
 use crate::search::harness::Harness;
 use crate::search::job::Job;
+use crate::search::progress;
 use crate::search::spool::Spool;
-use crate::search::sweep::Sweep;
-use crate::search::{dictionary, mutator, progress};
 
 /// Makes a cargo-fuzz target that compares these parsers on one operation.
 ///
@@ -44,17 +45,11 @@ macro_rules! fuzz_target {
     };
 }
 
-const USUAL_LENGTH: usize = 48;
-
 struct Search {
     op: Op,
     harness: Harness,
     gate: Option<Gate>,
-    /// The seeds and the sweep reach libFuzzer as mutations, so they need no files and get feedback.
-    seeds: Vec<Case>,
-    sweep: Sweep,
-    sweep_step: usize,
-    without: Vec<Aid>,
+    supply: Supply,
 }
 
 thread_local! {
@@ -84,20 +79,8 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&s
         .transpose()
         .and_then(|spool| Harness::new(op, oracle, spool))
         .unwrap_or_else(|error| fail(&error));
-    let without = job.as_ref().map(|job| job.without.clone()).unwrap_or_default();
-    harness.gives_feedback = !without.contains(&Aid::Feedback);
-    let seeds = dictionary::seeds(op).filter(|_| job.as_ref().is_none_or(|job| job.use_seeds)).collect();
-    let sweep = Sweep::new(op);
-    progress::SWEEP_LENGTH.store(sweep.len(), Relaxed);
-    SEARCH.set(Some(Search {
-        op,
-        harness,
-        gate,
-        seeds,
-        sweep,
-        sweep_step: job.map_or(1, |job| job.sweep_step),
-        without,
-    }));
+    harness.gives_feedback = job.as_ref().is_none_or(|job| !job.without.contains(&Aid::Feedback));
+    SEARCH.set(Some(Search { op, harness, gate, supply: Supply::new(op, job.as_ref()) }));
 }
 
 fn named_folder() -> Option<Folder> {
@@ -132,13 +115,8 @@ pub fn mutate(
     byte_mutator: fn(&mut [u8], usize, usize) -> usize,
 ) -> usize {
     let mut rng = Rng::with_seed(seed.into());
-    let case = with_search(|search| {
-        let planned = search.seeds.pop().or_else(|| (rng.u8(..4) == 0).then(|| search.next_of_sweep())?);
-        planned.or_else(|| {
-            let has_mutator = !search.without.contains(&Aid::Mutator);
-            has_mutator
-                .then(|| mutant(Request::from_fuzz_input(search.op, &data[..size]), &mut rng, byte_mutator))
-        })
+    let case = with_search(|Search { op, supply, .. }| {
+        supply.next(Request::from_fuzz_input(*op, &data[..size]), &mut rng, byte_mutator)
     });
     let Some(case) = case else { return byte_mutator(data, size, max_size) };
     let mut bytes = case.to_fuzz_input();
@@ -149,33 +127,6 @@ pub fn mutate(
     bytes.truncate(max_size);
     data[..bytes.len()].copy_from_slice(&bytes);
     bytes.len()
-}
-
-/// libFuzzer picks a long parent as often as a short one, although its mutants take far longer to run.
-/// So it is passed over in proportion to its length.
-fn mutant(parent: Request<'_>, rng: &mut Rng, byte_mutator: fn(&mut [u8], usize, usize) -> usize) -> Case {
-    let mut case = parent.to_case();
-    if rng.usize(..=case.len()) > USUAL_LENGTH {
-        return mutator::fresh(case.op, rng);
-    }
-    mutator::mutate(&mut case, rng, &mut |text| {
-        let length = text.len();
-        text.resize(length + 16, 0);
-        let length = byte_mutator(text, length, length + 16);
-        text.truncate(length);
-    });
-    case
-}
-
-impl Search {
-    fn next_of_sweep(&self) -> Option<Case> {
-        let case = self
-            .sweep
-            .get(progress::SWEEP_NEXT.load(Relaxed))
-            .filter(|_| !self.without.contains(&Aid::Sweep))?;
-        progress::SWEEP_NEXT.fetch_add(self.sweep_step, Relaxed);
-        Some(case)
-    }
 }
 
 fn with_search<T>(action: impl FnOnce(&mut Search) -> T) -> T {

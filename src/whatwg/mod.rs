@@ -10,6 +10,7 @@ pub(crate) mod host;
 pub(crate) mod ipv4;
 pub(crate) mod ipv6;
 mod label_rules;
+mod mapping;
 mod parser;
 mod path;
 pub(crate) mod percent;
