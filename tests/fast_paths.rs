@@ -41,7 +41,7 @@ proptest! {
     }
 
     #[test]
-    fn checking_long_text(before in "[a-z가-힣é😀]{0,60}", odd in "(%[89A-F][0-9A-F]){0,3}", after in "[a-z가-힣]{0,30}") {
+    fn checking_text(before in "[a-z가-힣é😀]{0,60}", odd in "(%[89A-F][0-9A-F]){0,3}", after in "[a-z가-힣]{0,30}") {
         let [before, after] = [before, after].map(|text| percent::encode(&text, EncodeSet::Component).into_owned());
         let text = format!("{before}{odd}{after}");
         let plain = String::from_utf8(plain_decode(&text, b'+', None).unwrap()).map_err(|error| {
@@ -49,6 +49,14 @@ proptest! {
             (ErrorKind::InvalidUtf8, percent::encode(valid, EncodeSet::Component).len())
         });
         prop_assert_eq!(percent::decode(&text).map(String::from).map_err(|error| (error.kind(), error.offset())), plain);
+    }
+
+    /// The room and the padding end at multiples of 64 bytes.
+    #[test]
+    fn checking_the_end(length in 0..270_usize, end in "(%C3|%E0%A4|%F0%9F%98|%C3%A9|%00|\\+)") {
+        let text = "a".repeat(length) + &end;
+        let plain = String::from_utf8(plain_decode(&text, b' ', None).unwrap()).map_err(|_| length);
+        prop_assert_eq!(percent::decode_form(&text).map(String::from).map_err(|error| error.offset()), plain);
     }
 
     #[test]

@@ -107,4 +107,5 @@ fn main() {
     );
     codec("many escapes", "검색어 예시: 가격 & 배송/반품 정책은 어디에 있나요? (100%)", poco.as_ref());
     codec("many escapes, short", "검색어 예시", poco.as_ref());
+    codec("a word", "a b/c", poco.as_ref());
 }

@@ -1,19 +1,23 @@
 //! Percent-decoding.
 
 use std::borrow::Cow;
+use std::str::Utf8Error;
 
 use crate::strict::{Error, ErrorKind};
 
-const NOT_HEX: u8 = 0xFF;
-/// simdutf8 leaves a shorter text to the standard library.
+/// Leaves a bit above the byte, as either digit of an escape.
+const NOT_HEX: u16 = 0x100;
+/// simdutf8 checks so many bytes at a time, and leaves a shorter text to the standard library.
 const VECTOR: usize = 64;
+/// Up to this length a text is decoded on the stack.
+const SHORT: usize = 2 * VECTOR;
 
-static HEX_VALUE: [u8; 256] = {
+static HEX_VALUE: [u16; 256] = {
     let mut table = [NOT_HEX; 256];
     let mut value = 0;
     while value < 16 {
-        table[b"0123456789abcdef"[value] as usize] = value as u8;
-        table[b"0123456789ABCDEF"[value] as usize] = value as u8;
+        table[b"0123456789abcdef"[value] as usize] = value as u16;
+        table[b"0123456789ABCDEF"[value] as usize] = value as u16;
         value += 1;
     }
     table
@@ -22,11 +26,13 @@ static HEX_VALUE: [u8; 256] = {
 /// The byte that the escape at this offset stands for, if a whole one stands there.
 #[inline]
 pub(crate) fn escape_at(input: &[u8], at: usize) -> Option<u8> {
-    let &[b'%', high, low] = input.get(at..at + 3)? else {
-        return None;
-    };
-    let (high, low) = (HEX_VALUE[usize::from(high)], HEX_VALUE[usize::from(low)]);
-    (high | low != NOT_HEX).then_some(high << 4 | low)
+    escaped_byte(input.get(at..)?.first_chunk()?)
+}
+
+#[inline]
+fn escaped_byte(triplet: &[u8; 3]) -> Option<u8> {
+    let &[b'%', high, low] = triplet else { return None };
+    (HEX_VALUE[usize::from(high)] << 4 | HEX_VALUE[usize::from(low)]).try_into().ok()
 }
 
 /// Decodes one component, once. Refuses a bad or cut-off escape, and invalid UTF-8.
@@ -50,7 +56,7 @@ pub fn decode_form(component: &(impl AsRef<[u8]> + ?Sized)) -> Result<Cow<'_, st
 
 /// Decodes to bytes, which need not be UTF-8. Refuses a bad or cut-off escape.
 pub fn decode_bytes(component: &(impl AsRef<[u8]> + ?Sized)) -> Result<Cow<'_, [u8]>, Error> {
-    unescape(component.as_ref(), false, None)
+    unescape(component.as_ref(), None)
 }
 
 /// What to do about a bad escape, or about escapes that are not UTF-8.
@@ -80,11 +86,9 @@ pub fn decode_with(
     let input = component.as_ref();
     decode(input).or_else(|error| match policy {
         BadEscape::Refuse => Err(error),
-        BadEscape::Keep => Ok(keeping_invalid(input, &unescape(input, false, Some(b"%"))?).into()),
+        BadEscape::Keep => Ok(keeping_invalid(input, &unescape(input, Some(b"%"))?).into()),
         BadEscape::Replace => {
-            Ok(String::from_utf8_lossy(&unescape(input, false, Some("\u{FFFD}".as_bytes()))?)
-                .into_owned()
-                .into())
+            Ok(String::from_utf8_lossy(&unescape(input, Some("\u{FFFD}".as_bytes()))?).into_owned().into())
         }
     })
 }
@@ -105,56 +109,77 @@ fn keeping_invalid(input: &[u8], decoded: &[u8]) -> String {
 }
 
 fn decode_text(input: &[u8], plus_is_space: bool) -> Result<Cow<'_, str>, Error> {
-    let text = match unescape(input, plus_is_space, None)? {
-        Cow::Borrowed(bytes) => std::str::from_utf8(bytes).map(Cow::Borrowed),
-        // The vector check cannot hand the bytes over, but saves more than the copy costs.
-        Cow::Owned(bytes) if bytes.len() >= VECTOR && !bytes.is_ascii() => simdutf8::basic::from_utf8(&bytes)
-            .or_else(|_| std::str::from_utf8(&bytes))
-            .map(|text| Cow::Owned(text.to_owned())),
-        Cow::Owned(bytes) => String::from_utf8(bytes).map(Cow::Owned).map_err(|error| error.utf8_error()),
+    let invalid =
+        |error: Utf8Error| Error::new(ErrorKind::InvalidUtf8, raw_offset(input, error.valid_up_to()));
+    let Some(first) = next_mark(input, plus_is_space) else {
+        return std::str::from_utf8(input).map(Cow::Borrowed).map_err(invalid);
     };
-    text.map_err(|error| Error::new(ErrorKind::InvalidUtf8, raw_offset(input, error.valid_up_to())))
+    let room: &mut [u8] = if input.len() <= SHORT {
+        &mut [0; SHORT]
+    } else {
+        &mut vec![0; input.len().next_multiple_of(VECTOR)]
+    };
+    let length = unescape_into(room, input, first, plus_is_space, None)?;
+    // Zeros are valid and complete no character, so to check them too changes no answer.
+    let padded = &room[..length.next_multiple_of(VECTOR)];
+    let text =
+        simdutf8::basic::from_utf8(padded).or_else(|_| std::str::from_utf8(padded)).map_err(invalid)?;
+    Ok(Cow::Owned(text[..length].to_owned()))
 }
 
-/// `for_bad` stands in for a `%` that starts no escape; without it that is an error.
-fn unescape<'a>(
-    input: &'a [u8],
+fn unescape<'a>(input: &'a [u8], for_bad: Option<&[u8]>) -> Result<Cow<'a, [u8]>, Error> {
+    let Some(first) = next_mark(input, false) else { return Ok(Cow::Borrowed(input)) };
+    let mut room = vec![0; input.len() * for_bad.map_or(1, <[u8]>::len)];
+    let length = unescape_into(&mut room, input, first, false, for_bad)?;
+    room.truncate(length);
+    Ok(Cow::Owned(room))
+}
+
+#[inline]
+fn next_mark(text: &[u8], plus_is_space: bool) -> Option<usize> {
+    let other_mark = if plus_is_space { b'+' } else { b'%' };
+    match *text {
+        [b'%', ..] => Some(0),
+        [first, b'%', ..] if first != other_mark => Some(1),
+        _ => memchr::memchr2(b'%', other_mark, text),
+    }
+}
+
+/// Gives the decoded length. The input has no mark before `first`. `for_bad` stands in for a `%` that starts
+/// no escape; without it that is an error.
+#[inline]
+fn unescape_into(
+    room: &mut [u8],
+    input: &[u8],
+    first: usize,
     plus_is_space: bool,
     for_bad: Option<&[u8]>,
-) -> Result<Cow<'a, [u8]>, Error> {
-    let other_mark = if plus_is_space { b'+' } else { b'%' };
-    let Some(first) = memchr::memchr2(b'%', other_mark, input) else { return Ok(Cow::Borrowed(input)) };
-    let mut decoded = Vec::with_capacity(input.len());
-    let (plain, mut rest) = input.split_at(first);
-    decoded.extend_from_slice(plain);
+) -> Result<usize, Error> {
+    let (mut length, mut rest) = (0, input);
+    let mut plain = first;
     loop {
-        // Escapes come in runs, and a search for the next would cost more than one.
-        while let Some(byte) = escape_at(rest, 0) {
-            decoded.push(byte);
-            rest = &rest[3..];
+        match rest[..plain] {
+            [] => {}
+            [byte] => room[length] = byte,
+            ref bytes => room[length..][..plain].copy_from_slice(bytes),
         }
-        let length = match *rest {
-            [] => return Ok(Cow::Owned(decoded)),
-            [b'%', ..] => {
-                let bad = Error::new(ErrorKind::InvalidEscape, input.len() - rest.len());
-                decoded.extend_from_slice(for_bad.ok_or(bad)?);
-                1
-            }
-            [b'+', ..] if plus_is_space => {
-                decoded.push(b' ');
-                1
-            }
-            [byte, b'%', ..] => {
-                decoded.push(byte);
-                1
-            }
+        (length, rest) = (length + plain, &rest[plain..]);
+        // Escapes come in runs, and a search for the next would cost more than one.
+        let places = room[length..].iter_mut().zip(rest.as_chunks().0);
+        let run =
+            places.map_while(|(place, triplet)| escaped_byte(triplet).map(|byte| *place = byte)).count();
+        (length, rest) = (length + run, &rest[3 * run..]);
+        let stand_in = match *rest {
+            [] => return Ok(length),
+            [b'%', ..] => for_bad.ok_or(Error::new(ErrorKind::InvalidEscape, input.len() - rest.len()))?,
+            [b'+', ..] if plus_is_space => b" ",
             _ => {
-                let length = memchr::memchr2(b'%', other_mark, rest).unwrap_or(rest.len());
-                decoded.extend_from_slice(&rest[..length]);
-                length
+                plain = next_mark(rest, plus_is_space).unwrap_or(rest.len());
+                continue;
             }
         };
-        rest = &rest[length..];
+        room[length..][..stand_in.len()].copy_from_slice(stand_in);
+        (length, rest, plain) = (length + stand_in.len(), &rest[1..], 0);
     }
 }
 
