@@ -28,7 +28,7 @@ def loop(_: str, folder: str) -> str:
     environment = {**os.environ, "URLDIFF_DIR": folder, "INPUTS": f"{folder}/inputs"}
 
     def rate(name: str, seed: int) -> float:
-        command = [programs[name], f"-seed={seed}", "-max_len=4096", "-verbosity=0"]
+        command = [programs[name], f"-seed={seed}", "-max_len=4096", "-entropic=0", "-verbosity=0"]
         return float(subprocess.check_output(command, env=environment, cwd=folder, stderr=subprocess.DEVNULL))
 
     rates = [(rate("whole", seed), rate("bare", seed)) for seed in range(1, ROUNDS + 1)]

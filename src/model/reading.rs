@@ -54,8 +54,9 @@ pub(crate) enum Crash {
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub(crate) outcome: Outcome,
+    /// Each value after its length. A reading is moved often, and past 128 bytes each move is a call.
     bytes: Vec<u8>,
-    spans: [(u32, u32); Component::FIELDS.len()],
+    starts: [u32; Component::FIELDS.len()],
     /// A rejecting reference still has fields here: its plain split.
     pub(crate) exposed: ComponentSet,
     pub(crate) present: ComponentSet,
@@ -71,7 +72,7 @@ impl Reading {
         Self {
             outcome,
             bytes: Vec::new(),
-            spans: Default::default(),
+            starts: Default::default(),
             exposed: ComponentSet::default(),
             present: ComponentSet::default(),
             invalid: ComponentSet::default(),
@@ -82,7 +83,6 @@ impl Reading {
     }
 
     /// An acceptance with no field exposed yet.
-    #[inline]
     pub fn accepted() -> Self {
         Self { bytes: Vec::with_capacity(192), ..Self::new(Outcome::Accepted) }
     }
@@ -109,7 +109,6 @@ impl Reading {
     ///
     /// If the component is not a field.
     #[must_use]
-    #[inline]
     pub fn with(mut self, component: Component, value: Option<impl AsRef<[u8]>>) -> Self {
         self.set(component, value.as_ref().map(AsRef::as_ref));
         self
@@ -137,7 +136,6 @@ impl Reading {
 
     /// Exposes the serialization, if the request wants detail.
     #[must_use]
-    #[inline]
     pub fn with_serialized<T: AsRef<[u8]>>(
         self,
         request: &Request<'_>,
@@ -168,22 +166,22 @@ impl Reading {
         matches!(self.crash, Some(Crash::Abort | Crash::Hang))
     }
 
+    #[inline]
     pub(crate) fn value(&self, component: Component) -> Option<&[u8]> {
         self.present.contains(component).then(|| {
-            let (start, end) = self.spans[component as usize];
-            &self.bytes[start as usize..end as usize]
+            let stored = &self.bytes[self.starts[component as usize] as usize..];
+            let (length, value) = stored.split_first_chunk().expect("`set` wrote it");
+            &value[..u32::from_ne_bytes(*length) as usize]
         })
     }
 
     pub(crate) fn set(&mut self, component: Component, value: Option<&[u8]>) {
-        let start = self.bytes.len() as u32;
-        self.bytes.extend_from_slice(value.unwrap_or_default());
-        self.spans[component as usize] = (start, self.bytes.len() as u32);
         self.exposed.insert(component);
-        match value {
-            Some(_) => self.present.insert(component),
-            None => self.present.remove(component),
-        }
+        let Some(value) = value else { return self.present.remove(component) };
+        self.present.insert(component);
+        self.starts[component as usize] = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(&(value.len() as u32).to_ne_bytes());
+        self.bytes.extend_from_slice(value);
     }
 
     /// The compared fields that both readings have, and in which they differ.
@@ -219,5 +217,26 @@ impl Reading {
         let message = self.message.as_deref().filter(|_| self.crash == Some(Crash::Panic))?;
         // A worker's message may be any text, and only one word before a colon is taken for a site.
         message.split_once(": ").map(|(site, _)| site).filter(|site| !site.contains(' '))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_can_be_set_again_and_taken_away() {
+        let reading = Reading::accepted().with(Component::Host, Some("a")).with(Component::Path, Some(""));
+        let reading = reading.with(Component::Host, Some("bc")).with(Component::Port, Some("1"));
+        let reading = reading.with(Component::Port, None::<&str>);
+        assert_eq!(
+            [Component::Host, Component::Port, Component::Path].map(|component| reading.field(component)),
+            [Field::Present(b"bc"), Field::Absent, Field::Present(b"")]
+        );
+    }
+
+    #[test]
+    fn a_reading_is_small_enough_to_move_without_a_call() {
+        assert!(size_of::<Reading>() <= 128);
     }
 }

@@ -19,14 +19,22 @@ use crate::parsers::Standard;
     any(target_os = "linux", target_os = "freebsd", target_os = "netbsd"),
     unsafe(link_section = "__libfuzzer_extra_counters")
 )]
-static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; 8192]);
+static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; PLACES]);
 
 /// libFuzzer clears a word at a time.
 #[repr(align(64))]
-struct Counters([AtomicU8; 8192]);
+struct Counters([AtomicU8; PLACES]);
+
+const PLACES: usize = 2048;
+
+/// libFuzzer tells these counts apart, so one counter can stand for eight behaviours.
+const COUNTS: [u8; 8] = [1, 2, 3, 4, 8, 16, 32, 128];
 
 pub(super) fn record(examination: &Examination, features: &Features) {
-    let mut count = |hash: u64| COUNTERS.0[hash as usize % COUNTERS.0.len()].store(1, Ordering::Relaxed);
+    let mut count = |hash: u64| {
+        let (place, count) = (hash as usize % PLACES, hash as usize / PLACES % COUNTS.len());
+        COUNTERS.0[place].store(COUNTS[count], Ordering::Relaxed);
+    };
     let outcomes = examination.readings.iter().map(|reading| reading.outcome as u64);
     count(hashed(outcomes.fold(0, |outcomes: u64, outcome| outcomes.rotate_left(3) ^ outcome)));
     behaviours(examination, features, &mut count);

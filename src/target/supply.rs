@@ -55,11 +55,11 @@ impl Supply {
     }
 }
 
-/// libFuzzer picks a long parent as often as a short one, although its mutants take far longer to run.
-/// So it is passed over in proportion to its length.
+/// libFuzzer mutates a mutant again and again, so any parent makes way for a fresh input now and then. It
+/// also picks a long parent as often as a short one, which is passed over in proportion to its length.
 fn mutant(parent: Request<'_>, rng: &mut Rng, byte_mutator: ByteMutator) -> Case {
     let mut case = parent.to_case();
-    if rng.usize(..=case.len()) > USUAL_LENGTH {
+    if rng.u8(..4) == 0 || rng.usize(..=case.len()) > USUAL_LENGTH {
         return mutator::fresh(case.op, rng);
     }
     mutator::mutate(&mut case, rng, &mut |text| {

@@ -89,8 +89,8 @@ impl Launcher {
         artifacts.push(Spool(job.spool.clone()).artifact_prefix(op));
         command.arg(artifacts).args([format!("-seed={seed}"), format!("-max_len={MAX_LENGTH}")]);
         command.args(["-timeout=2", "-verbosity=0", "-handle_xfsz=0"]);
-        // With edge coverage, libFuzzer's entropic schedule costs a quarter of the speed or more.
-        command.args(has_coverage.then_some("-entropic=0"));
+        // libFuzzer's entropic schedule is slower, and finds less.
+        command.arg("-entropic=0");
         // Without the reloading of other jobs' inputs, a seed and a count give the same run again.
         command.args(runs.into_iter().flat_map(|runs| [format!("-runs={runs}"), "-reload=0".to_owned()]));
         command.env(job::VARIABLE, json_line(job));
