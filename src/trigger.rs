@@ -126,6 +126,21 @@ pub(crate) fn stays_within(source: &Case) -> impl Fn(&Case) -> bool + use<> {
     move |candidate| odd_classes(bytes(candidate)).is_subset(&allowed)
 }
 
+/// [`stays_within`], and no `//` in a path unless the source has one: to delete a segment would make it.
+pub(crate) fn adds_none(standard: Standard, source: &Case) -> impl Fn(&Case) -> bool + use<> {
+    let op = source.op;
+    let doubles = move |text: &[u8]| {
+        anatomy::regions(op, standard, text)
+            .any(|(region, field)| region == Component::Path && field.windows(2).any(|pair| pair == b"//"))
+    };
+    let may_double =
+        [&source.input, &source.base].iter().any(|text| doubles(text) || doubles(&percent::decode(text)));
+    let stays_within = stays_within(source);
+    move |candidate| {
+        stays_within(candidate) && (may_double || !doubles(&candidate.input) && !doubles(&candidate.base))
+    }
+}
+
 /// The case with the witness's odd bytes made plain, to see whether another fault is left in it.
 pub(crate) fn repaired(case: &Case, witness: &Case) -> Case {
     let odd = odd_classes(bytes(witness));

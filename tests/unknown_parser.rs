@@ -52,6 +52,29 @@ fn a_limit_on_the_input_is_one_finding_wherever_it_falls() {
 }
 
 #[test]
+fn one_fault_does_not_shrink_into_another_that_needs_a_double_slash() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "tidy.py",
+        r#"import re, sys
+print("urldiff-worker 1 version=1 standard=request-target ops=parse fields=path", flush=True)
+for line in sys.stdin:
+    path = bytes.fromhex(line.removeprefix("parse"))
+    is_plain, tidy = re.fullmatch(rb"/[a-z/.]*", path), re.sub(rb"/(\.?/)+", b"/", path)
+    if line != "\n":
+        print("ok path=" + tidy.hex() if is_plain else "skip", flush=True)
+"#,
+    );
+    for (input, id) in [("/a/./b", "dot-in-path"), ("/a//b", "double-slash-in-path")] {
+        let arguments = ["compare", "--json", "--parsers=mine", "--worker=mine=python3 tidy.py", input];
+        let comparison = sandbox.run(&arguments).exits(1).lines().remove(0);
+        let mut blamed = support::ids(&comparison);
+        blamed.retain(|id| id.contains(".mine."));
+        assert_eq!(blamed, [format!("parse.path.mine.unexplained-{id}")]);
+    }
+}
+
+#[test]
 fn each_planted_fault_is_blamed_on_its_example() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/workers/faulty.py");
     let listed = std::process::Command::new("python3").args([script, "--examples"]).output().unwrap().stdout;

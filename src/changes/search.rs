@@ -61,9 +61,11 @@ impl Changes {
                 Some((follows_parsing.then(|| seen_with(&text, purpose))?.first()?.component, text))
             })
         };
-        let (stays_within, is_own) = (trigger::stays_within(case), changed_in_parsing(case).is_none());
+        let standard = oracle.parser(SIDES[1]).standard();
+        let (adds_no_trigger, is_own) =
+            (trigger::adds_none(standard, case), changed_in_parsing(case).is_none());
         let minimal = minimize(case.clone(), |candidate| {
-            stays_within(candidate)
+            adds_no_trigger(candidate)
                 && shows(candidate)
                 && (!is_own || changed_in_parsing(candidate).is_none())
         });
@@ -72,7 +74,6 @@ impl Changes {
         }
         let examination = oracle.examine(&minimal.request(Purpose::Reread));
         if differences(oracle, &examination).contains(&difference) {
-            let standard = oracle.parser(SIDES[1]).standard();
             let triggers = || {
                 trigger::key(
                     difference.relation.unwrap_or(Relation::Other),

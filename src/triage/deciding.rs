@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Finding, Triage};
 use crate::anatomy::Class;
 use crate::model::{Case, Component, Purpose};
-use crate::oracle::{Examination, Observation};
+use crate::oracle::Observation;
 use crate::strict::split;
 
 /// A longer witness is long because its length matters.
@@ -15,19 +15,6 @@ const LONGEST_PROBED: usize = 200;
 pub(crate) type Marks = [Vec<bool>; 2];
 
 impl Triage<'_> {
-    /// The finding's own difference in an examination of one of its witnesses.
-    pub(crate) fn observation_of<'e>(
-        &self,
-        finding: &Finding,
-        examination: &'e Examination,
-    ) -> Option<&'e Observation> {
-        let is_its = |seen: &&Observation| {
-            seen.leg.at_fault().map(|index| self.oracle.parser(index).name()) == finding.at_fault.as_deref()
-                && seen.cause().map(|cause| cause.name) == finding.cause.as_deref()
-        };
-        examination.observations.iter().filter(is_its).min_by_key(|seen| seen.component != finding.component)
-    }
-
     /// A character decides if the difference goes both when it is deleted and when it is made an `a`.
     pub(crate) fn deciding_bytes(&self, case: &Case, observation: &Observation) -> Option<Marks> {
         if case.len() > LONGEST_PROBED {

@@ -105,3 +105,17 @@ pub(super) fn panic_key(reading: &Reading) -> String {
     key.truncate(80);
     key
 }
+
+#[cfg(test)]
+mod tests {
+    /// The hash comes from a library, and stored ids must outlive its releases.
+    #[test]
+    #[cfg(target_pointer_width = "64")]
+    fn a_long_name_keeps_its_id() {
+        let name = format!("url@path:{}rust-url", "/a/long/folder".repeat(5));
+        assert_eq!(
+            super::file_safe(&name),
+            "0493e962-older-a-long-folder-a-long-folder-a-long-folderrust-url"
+        );
+    }
+}

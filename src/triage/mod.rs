@@ -8,6 +8,7 @@ mod finding;
 mod identity;
 mod inheritance;
 mod readable;
+mod recognition;
 mod root;
 pub(crate) mod story;
 mod verdicts;
@@ -173,9 +174,9 @@ impl<'a> Triage<'a> {
     /// The expected reading and the other, on a case that shows the difference.
     fn sides(&self, case: &Case, observation: &Observation) -> [Reading; 2] {
         let examination = self.oracle.examine(&case.request(Purpose::Display));
-        examination
-            .sides(self.oracle, examination.find(observation).unwrap_or(observation))
-            .map(Reading::clone)
+        // A parser may answer otherwise this time, and then the outputs are not those that were seen.
+        let gone = Observation { rereading: None, ..*observation };
+        examination.sides(self.oracle, examination.find(observation).unwrap_or(&gone)).map(Reading::clone)
     }
 
     /// What this difference does on a case, if the case shows it.

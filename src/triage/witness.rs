@@ -1,9 +1,9 @@
 //! The two witnesses of a finding: the simplest case, and one for people.
 
-use super::{Finding, Side, Triage, readable};
+use super::{Triage, readable};
 use crate::minimize::minimize;
 use crate::model::{Case, Component, Op, Purpose};
-use crate::oracle::{Leg, Observation, Relation, Why};
+use crate::oracle::{Observation, Relation, Why};
 use crate::trigger;
 
 impl Triage<'_> {
@@ -22,31 +22,18 @@ impl Triage<'_> {
                 && self.oracle.examine(&case.request(Purpose::Search)).shows(observation)
     }
 
-    /// Whether a finding's minimal witness is read as it was, and is wrong for the same cause or for none.
-    /// A failed round trip is named after one of its causes, so there any will do.
-    pub(crate) fn still_shows(&self, finding: &Finding) -> bool {
-        let examination = self.oracle.examine(&finding.witness.to_case(finding.op).request(Purpose::Display));
-        let again = self.oracle.index_of(&finding.actual.parser).map(Leg::Itself);
-        let round_trips = examination.observations.iter().filter(|seen| Some(seen.leg) == again);
-        let round_trips = round_trips.filter(|_| finding.id.contains(".again."));
-        self.observation_of(finding, &examination).into_iter().chain(round_trips).any(|seen| {
-            let [_, actual] = examination.sides(self.oracle, seen);
-            seen.component == finding.component
-                && Side::of(&finding.actual.parser, actual, seen.component) == finding.actual
-        })
-    }
-
     /// The simplest case that still shows this very difference.
     pub(super) fn minimal(&self, case: &Case, observation: &Observation) -> Case {
         if !self.shows_alone(case, observation, Purpose::Search) {
             return minimize(case.clone(), |candidate| self.shows(candidate, observation));
         }
-        let stays_within = trigger::stays_within(case);
+        let standard = self.oracle.parser(self.oracle.ends(observation.leg)[1]).standard();
+        let adds_no_trigger = trigger::adds_none(standard, case);
         // A fault of this operation's own must not shrink into one of parsing.
         let is_own = |case: &Case| self.faults_in_parsing(case, observation).is_empty();
         let stays_own = observation.cause().is_none() && is_own(case);
         let minimal = minimize(case.clone(), |candidate| {
-            (observation.cause().is_some() || stays_within(candidate))
+            (observation.cause().is_some() || adds_no_trigger(candidate))
                 && self.shows_alone(candidate, observation, search_purpose(observation))
                 && (!stays_own || is_own(candidate))
         });
