@@ -38,6 +38,11 @@ impl Folder {
         self.work().join("capped")
     }
 
+    /// Holds a file for each cargo-fuzz target that has run, with the name of its operation.
+    pub(crate) fn targets(&self) -> PathBuf {
+        self.work().join("targets")
+    }
+
     pub(crate) fn create_work(&self) -> io::Result<()> {
         create_folder(&self.spools())?;
         let ignore = self.work().join(".gitignore");

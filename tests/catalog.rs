@@ -60,12 +60,36 @@ fn the_same_findings_are_the_same_bytes() {
 }
 
 #[test]
+fn until_ends_a_search_early_and_names_what_it_cannot_meet() {
+    let until = |names, runs| {
+        Sandbox::new().run(&["fuzz", "--op=parse", "--jobs=1", "--seed=1", "--time=1h", names, runs]).exits(0)
+    };
+    let met =
+        until("--until=url,parse.host.ipv4-number", "--runs=10000000").says("Met url").says("Met parse.host");
+    assert!(!met.err.contains("warning") && !met.err.contains("10,000,000 inputs"));
+    until("--until=urll,parse.hots.idna", "--runs=100")
+        .says("--until urll is")
+        .says("--until parse.hots.idna is");
+}
+
+#[test]
 fn triage_reads_the_artifacts_of_cargo_fuzz_and_leaves_them() {
     let sandbox = Sandbox::new();
     sandbox.write("fuzz/artifacts/resolve/crash-1", "1:b\n--\np");
     sandbox.run(&["triage"]).exits(0);
     assert_eq!(sandbox.findings()["resolve.crash.uriparse.invalid-scheme-panics"]["severity"], "high");
     assert!(sandbox.path("fuzz/artifacts/resolve/crash-1").exists());
+}
+
+#[test]
+fn so_it_does_for_a_target_of_any_name_that_has_written_to_the_folder() {
+    for folder in [".", "results"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("fuzz/artifacts/mine/timeout-1", "1:b\n--\np");
+        sandbox.run(&["triage", "--dir", folder]).exits(0).says("Nothing waits");
+        sandbox.write(&format!("{folder}/corpus/work/targets/mine"), "resolve");
+        sandbox.run(&["triage", "--dir", folder]).exits(0).says("invalid-scheme-panics");
+    }
 }
 
 #[test]

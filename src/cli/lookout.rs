@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::exit::remark;
 use crate::catalog::Catalog;
 use crate::files;
-use crate::model::{Case, Purpose};
+use crate::model::{Case, Component, Op, Purpose, text};
 use crate::oracle::{Observation, Oracle};
 use crate::search::spool::Spool;
 use crate::triage::Triage;
@@ -25,6 +25,12 @@ pub(super) struct Lookout<'a> {
 
 impl<'a> Lookout<'a> {
     pub(super) fn new(oracle: &'a Oracle, catalog: &Catalog, spool: &'a Spool, wanted: Vec<String>) -> Self {
+        for name in wanted.iter().filter(|name| oracle.index_of(name).is_none() && !starts_like_an_id(name)) {
+            remark(format_args!(
+                "warning: --until {} is neither a parser that takes part nor an id, so it will not be met",
+                text::prose(name)
+            ));
+        }
         let triage = (!wanted.is_empty()).then(|| Triage::new(oracle, catalog.earlier_findings()));
         Self { oracle, triage, spool, wanted, seen: BTreeSet::new(), start: SystemTime::now() }
     }
@@ -64,6 +70,11 @@ impl<'a> Lookout<'a> {
         }
         names
     }
+}
+
+fn starts_like_an_id(name: &str) -> bool {
+    matches!(name.splitn(3, '.').collect::<Vec<_>>()[..], [op, component, _]
+        if op.parse::<Op>().is_ok() && component.parse::<Component>().is_ok())
 }
 
 fn may_have(observation: &Observation, id: &str) -> bool {

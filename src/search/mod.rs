@@ -4,6 +4,7 @@
 //! which triage works out everything else.
 
 pub(crate) mod aid;
+pub(crate) mod artifacts;
 #[cfg(feature = "cli")]
 pub(crate) mod batched;
 mod characters;

@@ -111,7 +111,7 @@ impl Spool {
         }
     }
 
-    /// Reads a file that `cargo fuzz run` left in `fuzz/artifacts/<op>`.
+    /// Reads a file that `cargo fuzz run` left in `fuzz/artifacts`.
     pub(crate) fn read_artifact(op: Op, path: &Path) -> io::Result<Entry> {
         read_entry(op, file_name(path), path)
     }

@@ -19,8 +19,8 @@ use crate::parsers::Parser;
 use crate::search::aid::Aid;
 use crate::search::harness::Harness;
 use crate::search::job::Job;
-use crate::search::progress;
 use crate::search::spool::Spool;
+use crate::search::{artifacts, progress};
 
 /// Makes a cargo-fuzz target that compares these parsers on one operation.
 ///
@@ -74,7 +74,7 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&s
     }
     let gate = aborts.then(|| Gate::new(named_folder()).unwrap_or_else(|error| fail(&error)));
     let spool =
-        (!aborts).then(|| job.as_ref().map_or_else(own_spool, |job| Ok(job.spool.clone())).map(Spool));
+        (!aborts).then(|| job.as_ref().map_or_else(|| own_spool(op), |job| Ok(job.spool.clone())).map(Spool));
     let mut harness = spool
         .transpose()
         .and_then(|spool| Harness::new(op, oracle, spool))
@@ -89,9 +89,10 @@ fn named_folder() -> Option<Folder> {
     env::var_os("URLDIFF_DIR").map(PathBuf::from).or_else(project).map(Folder)
 }
 
-fn own_spool() -> io::Result<PathBuf> {
+fn own_spool(op: Op) -> io::Result<PathBuf> {
     let folder = named_folder().unwrap_or_else(|| Folder(".".into()));
     folder.create_work()?;
+    artifacts::note_this_target(&folder, op)?;
     Ok(folder.spools().join("cargo-fuzz"))
 }
 

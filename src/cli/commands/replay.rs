@@ -87,7 +87,7 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, triage: &Triage<'_
         }
         None if stored.needs_debug_assertions() => (Replayed::Skipped, "it needs debug assertions".into()),
         None if catalog.status(record) != Status::Fixed && triage.still_shows(stored) => {
-            (Replayed::Same, "its witness is told under another id".into())
+            (Replayed::Same, "its witness is reported under another id".into())
         }
         None if catalog.acceptance(stored).is_some() => {
             (Replayed::Fixed, "accepted, but it no longer occurs".into())

@@ -40,7 +40,7 @@ impl Shrink {
             (before, after) = (before + paths.len(), after + paths.len() - needless.len());
             needless.into_iter().try_for_each(fs::remove_file)?;
         }
-        print(&format!("Kept {after} of {}.\n", counted(before, "input")))?;
+        print(&format!("Kept {} of {}.\n", indicatif::HumanCount(after as u64), counted(before, "input")))?;
         Ok(Exit::NothingNew)
     }
 

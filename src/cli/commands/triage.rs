@@ -6,7 +6,7 @@ use crate::cli::exit::{Exit, remark};
 use crate::cli::intake::Intake;
 use crate::cli::session::Session;
 use crate::files;
-use crate::model::Op;
+use crate::search::artifacts;
 use crate::search::spool::Spool;
 
 pub(super) fn run(session: &Session) -> Result<Exit> {
@@ -23,12 +23,9 @@ pub(super) fn run(session: &Session) -> Result<Exit> {
         }
     }
     // These belong to cargo-fuzz, and stay where they are.
-    for &op in Op::ALL {
-        let artifacts = files::entries(&session.folder.0.join("fuzz/artifacts").join(op.name()))?;
-        for path in artifacts.iter().filter(|path| path.is_file()) {
-            intake.add(&Spool::read_artifact(op, path)?, path);
-            inputs += 1;
-        }
+    for (op, path) in artifacts::list(&session.folder)? {
+        intake.add(&Spool::read_artifact(op, &path)?, &path);
+        inputs += 1;
     }
     if inputs == 0 {
         remark(format_args!("Nothing waits for triage in {}", session.folder.spools().display()));
