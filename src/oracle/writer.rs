@@ -3,7 +3,8 @@
 use super::deviation::{self, behind_acceptance, mismatch, severity_of};
 use super::{Examination, FIRST_SUBJECT, Leg, Observation, Oracle, Readers, Readings, Relation, Why};
 use crate::causes::{self, Cause, respelling};
-use crate::model::{Component, Outcome, Reading, Request};
+use crate::effect;
+use crate::model::{Component, Outcome, Reading, Request, Severity};
 use crate::parsers::Standard;
 
 /// The input with its examination, then the output with its own.
@@ -25,7 +26,7 @@ pub(super) fn judge(
         // the writer's known deviations can have made the two differ.
         let (meant, written) = (&first.readings[reference], &second.readings[reference]);
         let is_true = before.parts().recompose() == output
-            || [before, meant].iter().any(|reading| !mismatch(written, reading).contains(component));
+            || [before, meant].iter().any(|reading| says_the_same(component, written, reading));
         // Beside other parsers a cause can count in more components, and an id must not depend on them.
         let deviation = |readers| is_true.then(|| deviation(oracle, writer, component, steps, readers))?;
         let cause = causes::rereading::cause_of_output(before, output)
@@ -41,6 +42,19 @@ pub(super) fn judge(
         let severity = severity_of(component, before, after, readings);
         Observation { leg: Leg::Itself(writer), component, why, severity, rereading }.add_to(observations);
     }
+}
+
+/// Whether the reference finds in an output what a reading has. Two rejections have nothing in common but
+/// their plain splits.
+fn says_the_same(component: Component, written: &Reading, reading: &Reading) -> bool {
+    let has_same_meaning = match Component::FIELDS.contains(&component) {
+        true => {
+            written.exposed.and(reading.exposed).contains(component)
+                && effect::between(component, reading, written) == Severity::Info
+        }
+        false => written.is_accepted(),
+    };
+    has_same_meaning && !mismatch(written, reading).contains(component)
 }
 
 /// The writer's first deviation in this component, on the input or on its output, if all have a cause.

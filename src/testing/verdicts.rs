@@ -94,12 +94,15 @@ fn verdict(&Observation { leg, component, why, severity, .. }: &Observation) -> 
 
 fn check(lines: &str) {
     assert!(!lines.is_empty());
-    for line in lines.lines() {
+    let wrong = lines.lines().filter_map(|line| {
         let row: Row = serde_json::from_str(line).unwrap();
         let [of_parser, of_standards] = row.judged();
-        assert_eq!(of_parser, row.verdicts, "{line}");
-        assert_eq!(row.between_standards.as_ref().unwrap_or(&of_standards), &of_standards, "{line}");
-    }
+        let is_right =
+            of_parser == row.verdicts && row.between_standards.is_none_or(|own| own == of_standards);
+        (!is_right).then(|| format!("{line}\ngets {of_parser:?} and {of_standards:?}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
 }
 
 #[test]
