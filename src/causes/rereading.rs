@@ -4,10 +4,12 @@ use super::Clause::Rfc;
 use super::Example::Of;
 use super::{Cause, Stance, respelling};
 use crate::model::{Op, Reading};
+use crate::parsers::plain;
 use crate::strict::parts::Parts;
 
 pub(super) static ALL: &[&Cause] = &[
     &DOUBLE_SLASH_UNGUARDED,
+    &COLON_GUARD_WRITTEN,
     &FIELDS_RUN_TOGETHER,
     &SLASHES_ADDED,
     &SLASHES_OMITTED,
@@ -22,6 +24,15 @@ static DOUBLE_SLASH_UNGUARDED: Cause = Cause {
     clauses: &[Rfc(3986, "3.3"), Rfc(3986, "5.3")],
     examples: &[Of(Op::Normalize, "x:/.//b.example/p")],
     stance: Stance::Bug,
+};
+
+static COLON_GUARD_WRITTEN: Cause = Cause {
+    name: "colon-guard-written",
+    text: "A relative path that has come to have a colon in its first segment is written after `./`, so that it \
+           cannot pass for a scheme.",
+    clauses: &[Rfc(3986, "4.2")],
+    examples: &[Of(Op::Roundtrip, "a%3A|")],
+    stance: Stance::Permitted,
 };
 
 static FIELDS_RUN_TOGETHER: Cause = Cause {
@@ -122,6 +133,9 @@ fn joining(parts: &Parts<'_>, output: &[u8]) -> Option<&'static Cause> {
 /// The cause that makes exactly this text of these fields, if one does.
 pub(crate) fn cause_of_output(reading: &Reading, output: &[u8]) -> Option<&'static Cause> {
     let parts = reading.parts();
+    if plain::has_colon_in_first_segment(&parts) {
+        return (output.strip_prefix(b"./")? == parts.recompose()).then_some(&COLON_GUARD_WRITTEN);
+    }
     let rest = parts.path.strip_prefix(b"//").filter(|_| parts.host.is_none())?;
     (Parts { host: Some(b""), path: rest, ..parts }.recompose() == output).then_some(&DOUBLE_SLASH_UNGUARDED)
 }
