@@ -21,8 +21,7 @@ inputs:
   target:
     description: Your own cargo-fuzz target, to search in place of urldiff's
   catalog:
-    description: The folder that holds your committed reports/
-    default: .
+    description: The folder that holds your committed reports/; by default the dir of urldiff.toml, or else the current one
   subjects:
     description: pinned, or newest for the newest releases of the linked crates
     default: pinned

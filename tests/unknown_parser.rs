@@ -100,6 +100,23 @@ fn the_example_worker_has_the_fault_that_it_says() {
 }
 
 #[test]
+fn one_that_skips_every_input_is_no_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "skips.sh",
+        "echo urldiff-worker 1 version=1 standard=rfc3986 ops=parse fields=host\n\
+         while read -r line; do [ -z \"$line\" ] || echo skip; done\n",
+    );
+    let right = format!("--worker=right={}", python_worker("tests/workers/rfc3986.py"));
+    for parsers in ["--parsers=mine", "--parsers=mine,right"] {
+        let fixed = ["fuzz", "--op=parse", "--jobs=1", "--seed=1", "--time=1h", "--runs=1000"];
+        let other = if parsers.contains("right") { &right } else { "--no-seeds" };
+        let run = sandbox.run(&[&fixed[..], &[parsers, "--worker=mine=sh skips.sh", other]].concat());
+        run.exits(3).says("worker mine skipped every input");
+    }
+}
+
+#[test]
 fn no_cause_speaks_of_a_field_that_it_does_not_expose() {
     let sandbox = Sandbox::new();
     sandbox.write(

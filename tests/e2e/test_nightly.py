@@ -63,6 +63,25 @@ def test_red_with_a_planted_fault_until_it_is_accepted(nightly, tmp_path):
     assert "0 changed" in nightly("pull-request", *options, status=0)
 
 
+def test_the_catalog_is_where_the_configuration_says(nightly, tmp_path):
+    (tmp_path / "urldiff.toml").write_bytes(
+        b'\xef\xbb\xbfdir = "my results" # here\r\n[fuzz]\r\njobs = 1\r\n'
+    )
+    options = ["--parsers", "mine", "--worker", f"mine={faulty('scheme-rejects-plus')}"]
+    nightly("all", "1", *options, status=1)
+    urldiff(tmp_path, "merge", "urldiff-nightly/out/results", status=1)
+    urldiff(tmp_path, "accept", "--all", "--reason", "known")
+    assert (tmp_path / "my results/reports").is_dir()
+    nightly("all", "1", *options, status=0)
+
+
+def test_a_failed_night_leaves_no_report_of_an_earlier_one(nightly, tmp_path):
+    nightly("all", "1", status=0, RUNS="100")
+    nightly("all", "1", "--worker", "mine=false", status=3)
+    assert not (tmp_path / "urldiff-nightly/out").exists()
+    assert (tmp_path / "urldiff-nightly/previous/summary.md").exists()
+
+
 def test_a_lost_shard_is_no_pass_and_costs_no_corpus(nightly, tmp_path):
     nightly("search", "1/2", status=0)
     assert nightly("conclude", "2", status=3).startswith("**Only 1 of 2 shards")

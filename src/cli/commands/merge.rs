@@ -26,10 +26,8 @@ impl Merge {
         if let Some(folder) =
             folders.iter().find(|folder| !folder.reports().is_dir() && !folder.work().is_dir())
         {
-            return Err(bad_input(format!(
-                "{} is no folder of results: it has no reports/",
-                folder.0.display()
-            )));
+            let lack = if folder.0.exists() { "it has no reports/" } else { "it does not exist" };
+            return Err(bad_input(format!("{} is no folder of results: {lack}", folder.0.display())));
         }
         let mut catalog = session.writable_catalog()?;
         let (mut merged, mut waiting) = (BTreeSet::new(), 0);

@@ -132,7 +132,7 @@ impl Plan {
             }
             jobs.into_iter().try_for_each(|job| job.join().expect("a job does not panic"))
         });
-        (self.totals(&reports), result)
+        (self.totals(&reports), result.and_then(|()| self.check_answers()))
     }
 
     fn run_job(&self, job: usize, start: Instant, reports: &Reports, stop: &AtomicBool) -> Result<()> {

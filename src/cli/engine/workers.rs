@@ -2,18 +2,19 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use super::Plan;
 use crate::catalog::working;
 use crate::cli::session;
 use crate::files;
-use crate::model::{Case, Op, Request};
+use crate::model::{Case, Op, Outcome, Request};
 use crate::oracle::{FIRST_SUBJECT, Oracle};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
-use crate::search::batched::{Explorer, Paced};
+use crate::search::batched::{Explored, Explorer, Paced};
 use crate::search::novelty::Novelty;
 use crate::search::progress::Progress;
 
@@ -22,7 +23,12 @@ use crate::search::progress::Progress;
 pub(in crate::cli) struct Prepared {
     launch: Launch,
     deviations: Vec<String>,
+    offered: AtomicUsize,
+    has_answered: AtomicBool,
 }
+
+/// So many inputs are enough to tell a worker that skips all from one that skips most.
+const ENOUGH_OFFERED: usize = 1000;
 
 /// The workers must be the last subjects of this oracle.
 pub(in crate::cli) fn prepare(oracle: &Oracle, launches: Vec<Launch>) -> Vec<Prepared> {
@@ -31,7 +37,12 @@ pub(in crate::cli) fn prepare(oracle: &Oracle, launches: Vec<Launch>) -> Vec<Pre
     launches
         .into_iter()
         .zip(places)
-        .map(|(launch, index)| Prepared { launch, deviations: oracle.known_deviations(index) })
+        .map(|(launch, index)| Prepared {
+            launch,
+            deviations: oracle.known_deviations(index),
+            offered: 0.into(),
+            has_answered: false.into(),
+        })
         .collect()
 }
 
@@ -72,6 +83,7 @@ impl Plan {
             let batch = explorer.explore(oracle, left);
             session::check(oracle)?;
             left -= batch.len().max(1);
+            self.note_answers(oracle, op, &batch);
             for explored in batch {
                 let subjects = &explored.examination.readings[FIRST_SUBJECT..];
                 progress.inputs += 1;
@@ -88,6 +100,27 @@ impl Plan {
         }
         for case in explorer.corpus().iter().filter(|_| self.use_seeds) {
             working::keep(&corpus, &case.to_fuzz_input())?;
+        }
+        Ok(())
+    }
+
+    fn note_answers(&self, oracle: &Oracle, op: Op, batch: &[Explored]) {
+        for (index, worker) in (FIRST_SUBJECT..).zip(&self.workers) {
+            if oracle.parser(index).supports(op.primitive()) {
+                let is_answered =
+                    |one: &Explored| one.examination.readings[index].outcome != Outcome::Skipped;
+                worker.offered.fetch_add(batch.len().max(1), Relaxed);
+                worker.has_answered.fetch_or(batch.iter().any(is_answered), Relaxed);
+            }
+        }
+    }
+
+    /// A worker that was never tested must not pass for one without faults.
+    pub(super) fn check_answers(&self) -> Result<()> {
+        for Prepared { launch, offered, has_answered, .. } in &self.workers {
+            if offered.load(Relaxed) >= ENOUGH_OFFERED && !has_answered.load(Relaxed) {
+                bail!("worker {} skipped every input, so nothing is known of it", launch.name);
+            }
         }
         Ok(())
     }

@@ -5,5 +5,5 @@ mod explorer;
 mod pacing;
 mod quarantine;
 
-pub(crate) use explorer::Explorer;
+pub(crate) use explorer::{Explored, Explorer};
 pub(crate) use pacing::Paced;
