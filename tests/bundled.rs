@@ -198,7 +198,7 @@ fn round_trip(parsers: &str, input: &str) -> Value {
 fn the_cause_of_a_failed_round_trip_does_not_depend_on_who_else_takes_part() {
     for parsers in ["node-legacy", "node-legacy,python-urllib"] {
         let comparison = round_trip(parsers, "0://;");
-        assert_eq!(ids(&comparison), ["roundtrip.path.node-legacy.again.punctuation-ends-host"]);
+        assert_eq!(ids(&comparison), ["roundtrip.path.node-legacy.again.fields-run-together"]);
     }
     let [alone, beside] =
         ["python-rfc3986", "python-rfc3986,python-urllib"].map(|parsers| round_trip(parsers, "//b:\\@a"));
