@@ -113,6 +113,16 @@ mod tests {
     }
 
     #[test]
+    fn an_escape_outside_ascii_ends_where_a_raw_character_does() {
+        let is_text_beyond_ascii = |case: &Case| {
+            str::from_utf8(&case.input).is_ok() && !crate::whatwg::percent::decode(&case.input).is_ascii()
+        };
+        for start in ["a%aa", "%E2%82%AC", "€"] {
+            assert_eq!(minimize(parse(start.as_bytes()), is_text_beyond_ascii).input, "\u{80}".as_bytes());
+        }
+    }
+
+    #[test]
     fn a_case_that_must_stay_long_takes_bounded_work() {
         let mut examined = 0;
         let result = minimize(parse(&[b'~'; 65_536]), |case| {

@@ -114,7 +114,10 @@ fn is_within_a_run(text: &[u8], start: usize, size: usize) -> bool {
 fn simplify_escapes(shrinker: &mut Shrinker<'_>, side: Side) {
     for at in 0..shrinker.text(side).len() {
         let Some(byte) = escape_at(shrinker.text(side), at) else { continue };
-        if !shrinker.replace(side, at..at + 3, &[byte]) {
+        // Alone, a byte outside ASCII is no text, and most parsers cannot take it.
+        let is_raw = shrinker.replace(side, at..at + 3, &[byte])
+            || !byte.is_ascii() && shrinker.replace(side, at..at + 3, "\u{80}".as_bytes());
+        if !is_raw {
             let digits = b"abcdef0123456789";
             let mut escapes =
                 digits.iter().flat_map(|&high| digits.iter().map(move |&low| [b'%', high, low]));
