@@ -99,33 +99,36 @@ fn the_example_worker_has_the_fault_that_it_says() {
     assert!(found.iter().any(|id| id.starts_with("parse.host.mine.unexplained-at-in-")), "{found:?}");
 }
 
-#[test]
-fn one_that_skips_every_input_is_no_pass() {
+/// A folder with the worker `sh same.sh`, which gives one reply to all.
+fn with_one_reply(field: &str, reply: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(
-        "skips.sh",
-        "echo urldiff-worker 1 version=1 standard=rfc3986 ops=parse fields=host\n\
-         while read -r line; do [ -z \"$line\" ] || echo skip; done\n",
+        "same.sh",
+        format!(
+            "echo urldiff-worker 1 version=1 standard=rfc3986 ops=parse fields={field}\n\
+             while read -r line; do [ -z \"$line\" ] || echo {reply}; done\n"
+        ),
     );
+    sandbox
+}
+
+#[test]
+fn one_that_skips_every_input_is_no_pass() {
+    let sandbox = with_one_reply("host", "skip");
     let right = format!("--worker=right={}", python_worker("tests/workers/rfc3986.py"));
     for parsers in ["--parsers=mine", "--parsers=mine,right"] {
         let fixed = ["fuzz", "--op=parse", "--jobs=1", "--seed=1", "--time=1h", "--runs=1000"];
         let other = if parsers.contains("right") { &right } else { "--no-seeds" };
-        let run = sandbox.run(&[&fixed[..], &[parsers, "--worker=mine=sh skips.sh", other]].concat());
+        let run = sandbox.run(&[&fixed[..], &[parsers, "--worker=mine=sh same.sh", other]].concat());
         run.exits(3).says("worker mine skipped every input");
     }
 }
 
 #[test]
 fn no_cause_speaks_of_a_field_that_it_does_not_expose() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        "accepts.sh",
-        "echo urldiff-worker 1 version=1 standard=rfc3986 ops=parse fields=fragment\n\
-         while read -r line; do [ -z \"$line\" ] || echo ok; done\n",
-    );
+    let sandbox = with_one_reply("fragment", "ok");
     let arguments =
-        ["compare", "--json", "--parsers", "mine", "--worker", "mine=sh accepts.sh", "http://a\tb:c/"];
+        ["compare", "--json", "--parsers", "mine", "--worker", "mine=sh same.sh", "http://a\tb:c/"];
     let comparison = sandbox.run(&arguments).exits(1).lines().remove(0);
     let mut blamed = support::ids(&comparison);
     blamed.retain(|id| id.contains(".mine."));

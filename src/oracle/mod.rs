@@ -77,6 +77,11 @@ impl Oracle {
         }
     }
 
+    /// The second of those.
+    pub(crate) fn judged(&self, leg: Leg) -> &dyn Parser {
+        self.parser(self.ends(leg)[1])
+    }
+
     fn takes_part(&self, index: usize) -> bool {
         index != Standard::RequestTarget as usize || self.judges_request_targets
     }

@@ -57,7 +57,7 @@ impl Spool {
     /// Names the parsers of which later differences without a cause are not kept.
     pub(crate) fn mark_capped(&self, oracle: &Oracle, novelty: &mut Novelty) -> io::Result<()> {
         novelty.newly_capped.drain(..).try_for_each(|leg| {
-            let name = oracle.parser(oracle.ends(leg)[1]).name();
+            let name = oracle.judged(leg).name();
             self.write(CAPPED, name.as_bytes(), "")
         })
     }

@@ -58,10 +58,10 @@ impl Supply {
 /// libFuzzer mutates a mutant again and again, so any parent makes way for a fresh input now and then. It
 /// also picks a long parent as often as a short one, which is passed over in proportion to its length.
 fn mutant(parent: Request<'_>, rng: &mut Rng, byte_mutator: ByteMutator) -> Case {
-    let mut case = parent.to_case();
-    if rng.u8(..4) == 0 || rng.usize(..=case.len()) > USUAL_LENGTH {
-        return mutator::fresh(case.op, rng);
+    if rng.u8(..4) == 0 || rng.usize(..=parent.input.len() + parent.base.len()) > USUAL_LENGTH {
+        return mutator::fresh(parent.op, rng);
     }
+    let mut case = parent.to_case();
     mutator::mutate(&mut case, rng, &mut |text| {
         let length = text.len();
         text.resize(length + 16, 0);

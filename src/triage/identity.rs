@@ -66,13 +66,13 @@ impl Triage<'_> {
     }
 
     pub(super) fn triggers(&self, Shown { observation, case }: &Shown) -> BTreeSet<String> {
-        let standard = self.oracle.parser(self.oracle.ends(observation.leg)[1]).standard();
+        let standard = self.oracle.judged(observation.leg).standard();
         trigger::find(standard, case, |case| self.shows_alone(case, observation, search_purpose(observation)))
     }
 
     /// `op.component.parser.cause`, without the parser where nobody is at fault.
     fn id(&self, shown @ Shown { observation, case: minimal }: &Shown) -> String {
-        let parser = self.oracle.parser(self.oracle.ends(observation.leg)[1]);
+        let parser = self.oracle.judged(observation.leg);
         let name = match observation.why {
             Why::Cause(cause) => cause.name.to_owned(),
             Why::Unexplained(Relation::Panic(Some(_))) => panic_key(&self.sides(minimal, observation)[1]),

@@ -27,7 +27,7 @@ impl Triage<'_> {
         if !self.shows_alone(case, observation, Purpose::Search) {
             return minimize(case.clone(), |candidate| self.shows(candidate, observation));
         }
-        let standard = self.oracle.parser(self.oracle.ends(observation.leg)[1]).standard();
+        let standard = self.oracle.judged(observation.leg).standard();
         let adds_no_trigger = trigger::adds_none(standard, case);
         // A fault of this operation's own must not shrink into one of parsing.
         let is_own = |case: &Case| self.faults_in_parsing(case, observation).is_empty();
