@@ -1,10 +1,8 @@
 //! The user's own workers: how they are named, and what happens when one misbehaves.
 
-mod support;
-
 use std::process::Stdio;
 
-use support::{Sandbox, python_worker};
+use crate::support::{self, Sandbox, python_worker};
 
 fn rude(manner: &str) -> String {
     python_worker(&format!("tests/workers/rude.py {manner}"))

@@ -1,8 +1,6 @@
 //! Real servers. These tests need nginx, Apache and HAProxy, so they run only with `--ignored`.
 #![cfg(target_os = "linux")]
 
-mod support;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -10,7 +8,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
-use support::{Sandbox, causes};
+
+use crate::support::{self, Sandbox, causes};
 
 const CORRECTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/audit/haproxy.cfg");
 

@@ -1,8 +1,6 @@
 //! A parser for which nobody has written causes, and which shares no code with `strict`.
 
-mod support;
-
-use support::{Sandbox, python_worker};
+use crate::support::{self, Sandbox, python_worker};
 
 fn blamed(script: &str, options: &[&str]) -> Vec<String> {
     let (sandbox, worker) = (Sandbox::new(), format!("mine={}", python_worker(script)));

@@ -1,10 +1,9 @@
 //! Publicly reported differences that today's crates still show: a bug blames its crate, and a
 //! difference between the standards blames nobody. Inputs are rewritten with neutral names.
 
-mod support;
-
 use serde_json::json;
-use support::{Sandbox, ids};
+
+use crate::support::{Sandbox, ids};
 
 /// The report, the input, its base, and the findings that the input must give.
 #[rustfmt::skip]

@@ -1,9 +1,8 @@
 //! The catalog and the baseline, through `fuzz`, `triage`, `list`, `show`, `accept` and `replay`.
 
-mod support;
-
 use serde_json::{Value, json};
-use support::{Sandbox, ids};
+
+use crate::support::{Sandbox, ids};
 
 const IPV4: &str = "parse.host.ipv4-number";
 const IPV4_FILE: &str = "reports/parse.host.ipv4-number.json";

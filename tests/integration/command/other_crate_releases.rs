@@ -1,11 +1,10 @@
 //! Other releases of a crate. These tests fetch and build crates, so they run only with `--ignored`.
 
-mod support;
-
 use std::process::Command;
 
 use serde_json::Value;
-use support::{Sandbox, ids};
+
+use crate::support::{Sandbox, ids};
 
 const COUNTED: [&str; 9] = ["--json", "--runs", "40000", "--jobs", "1", "--seed", "1", "--time", "1h"];
 

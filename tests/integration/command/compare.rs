@@ -1,9 +1,8 @@
 //! `compare`, `minimize`, `explain`, `conform` and `parsers`, as a user runs them.
 
-mod support;
-
 use serde_json::json;
-use support::{Sandbox, ids};
+
+use crate::support::{self, Sandbox, ids};
 
 #[test]
 fn the_table_shows_who_reads_which_host() {

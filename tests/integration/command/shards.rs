@@ -1,8 +1,6 @@
 //! Many machines: `--shard`, `merge` and `shrink`.
 
-mod support;
-
-use support::Sandbox;
+use crate::support::Sandbox;
 
 fn shard(sandbox: &Sandbox, place: &str) {
     let search = ["fuzz", "--op", "parse", "--runs", "4000", "--jobs", "1", "--seed", "1", "--time", "1h"];

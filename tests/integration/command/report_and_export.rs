@@ -1,11 +1,10 @@
 //! `report` and `export` as text, and the manners of the command. `tests/e2e` runs their results through real readers.
 
-mod support;
-
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use support::Sandbox;
+
+use crate::support::Sandbox;
 
 const DRIVE: &str = "parse.path.url.drive-segment-kept";
 

@@ -1,11 +1,10 @@
 //! `scan` and `diff` on the user's own material.
 
-mod support;
-
 use std::io::Write;
 
 use serde_json::{Value, json};
-use support::Sandbox;
+
+use crate::support::{self, Sandbox};
 
 const URLS: [&str; 4] =
     ["http://a.example/", "http://0x7f.1/a,b", "http://b.example/p", "http://010.0.0.1/;x"];

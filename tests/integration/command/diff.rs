@@ -1,9 +1,8 @@
 //! `urldiff diff`, between a correct worker and faulty ones.
 
-mod support;
-
 use serde_json::{Value, json};
-use support::{Run, Sandbox, python_worker};
+
+use crate::support::{Run, Sandbox, python_worker};
 
 fn diff(sandbox: &Sandbox, arguments: &[&str]) -> Run {
     let workers = [

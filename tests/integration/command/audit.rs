@@ -1,11 +1,10 @@
 //! `urldiff audit`, with what needs no more than Python.
 
-mod support;
-
 use std::net::TcpListener;
 
 use serde_json::Value;
-use support::{Sandbox, causes};
+
+use crate::support::{Sandbox, causes};
 use urldiff::audit::{Audit, Decision, Policy};
 use urldiff::parsers::Parser;
 

@@ -1,4 +1,4 @@
-//! The five guards, by example. `tests/audit.rs` sets the search on them.
+//! The five guards, by example. `command/audit.rs` sets the search on them.
 
 use std::cell::Cell;
 use std::io;

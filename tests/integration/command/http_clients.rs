@@ -1,11 +1,10 @@
 //! Real HTTP clients, and validators in Node.js. What needs more than Python runs only with `--ignored`.
 
-mod support;
-
 use std::process::Command;
 
 use serde_json::json;
-use support::{Sandbox, causes};
+
+use crate::support::{Sandbox, causes};
 
 const CLIENTS: [&str; 5] = ["python-requests", "python-urlopen", "python-httpx", "node-fetch", "node-http"];
 const WEBHOOKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/audit/webhooks.py");

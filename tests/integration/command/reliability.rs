@@ -1,13 +1,12 @@
 //! A catalog under `kill -9`, a full disk, a second run, a flood and a memory cap; and each stored format.
 #![cfg(target_os = "linux")]
 
-mod support;
-
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
-use support::Sandbox;
+
+use crate::support::{self, Sandbox};
 
 const SEARCH: [&str; 7] = ["fuzz", "--op", "parse", "--jobs", "1", "--time", "1h"];
 

@@ -1,12 +1,11 @@
 //! The bundled workers, for real. Those that need them all, in the releases that `.ci/run` installs, run
 //! only with `--ignored`.
 
-mod support;
-
 use std::process::Command;
 
 use serde_json::{Value, json};
-use support::{Sandbox, ids};
+
+use crate::support::{Sandbox, ids};
 
 fn bundled() -> Vec<Value> {
     let mut parsers = Sandbox::new().run(&["parsers", "--json"]).exits(0).lines();

@@ -1,0 +1,9 @@
+//! Tests that call the library.
+
+#[cfg(feature = "harness")]
+mod adapter_contract;
+mod guards;
+mod strict_decoding;
+mod strict_fast_paths;
+mod strict_grammar;
+mod strict_parsing;
