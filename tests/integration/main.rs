@@ -6,6 +6,7 @@
 #[cfg(feature = "cli")]
 mod command;
 mod library;
+mod release_911d604;
 #[cfg(feature = "cli")]
 #[path = "../support/mod.rs"]
 mod support;
