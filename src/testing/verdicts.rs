@@ -2,12 +2,19 @@
 //!
 //! Each is a minimal case on which some mutant of the oracle or of a cause gives another verdict. The readings are
 //! recorded, so no runtime is needed. The verdicts are model-labelled.
+//!
+//! `UPDATE_VERDICTS=1 cargo test --lib verdicts` keeps the readings and writes today's verdicts, for review in
+//! `git diff`. It also records the readings of a linked crate for a new row such as
+//! `{"from":"url","op":"resolve","base":"a:/b","input":".."}`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use crate::model::bytes::Bytes;
+use super::linked;
+use crate::model::bytes::{Bytes, json_line};
 use crate::model::{Case, Component, Crash, Op, Outcome, Purpose, Reading, Request};
 use crate::oracle::{FIRST_SUBJECT, Leg, Observation, Oracle, Why};
 use crate::parsers::{Parser, Standard};
@@ -92,25 +99,96 @@ fn verdict(&Observation { leg, component, why, severity, .. }: &Observation) -> 
     }
 }
 
-fn check(lines: &str) {
-    assert!(!lines.is_empty());
-    let wrong = lines.lines().filter_map(|line| {
-        let row: Row = serde_json::from_str(line).unwrap();
-        let [of_parser, of_standards] = row.judged();
-        let is_right =
-            of_parser == row.verdicts && row.between_standards.is_none_or(|own| own == of_standards);
-        (!is_right).then(|| format!("{line}\ngets {of_parser:?} and {of_standards:?}\n"))
-    });
-    let wrong: String = wrong.collect();
-    assert!(wrong.is_empty(), "{wrong}");
+/// A row that has no readings yet.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewRow {
+    from: String,
+    op: Op,
+    base: Option<Bytes>,
+    input: Bytes,
+}
+
+impl NewRow {
+    /// Asks the linked crate, and grants it all of its known deviations.
+    fn recorded(self) -> Value {
+        let oracle = Oracle::new(vec![linked(&self.from)]);
+        let case = Case { op: self.op, input: self.input.0, base: self.base.clone().unwrap_or_default().0 };
+        let examination = oracle.examine(&case.request(Purpose::Display));
+        let again = examination.rereadings.iter().map(|again| (&again.output, &again.readings));
+        let answers =
+            [(&case.input, &examination.readings)].into_iter().chain(again).map(|(input, readings)| {
+                let reading = &readings[FIRST_SUBJECT];
+                let mut answer = json!({"input": Bytes(input.clone()), "outcome": reading.outcome});
+                for field in reading.exposed.iter() {
+                    answer[field.name()] = json!(reading.value(field).map(Bytes::from));
+                }
+                answer
+            });
+        let (standard, has) =
+            (oracle.parser(FIRST_SUBJECT).standard(), oracle.known_deviations(FIRST_SUBJECT));
+        let mut row = json!({"from": self.from, "standard": standard, "has": has, "op": self.op});
+        if let Some(base) = self.base {
+            row["base"] = json!(base);
+        }
+        row["answers"] = answers.collect();
+        row["verdicts"] = json!([]);
+        row["between_standards"] = json!([]);
+        row
+    }
+}
+
+/// The line with today's verdicts. All else in it stays as it is.
+fn renewed(line: &str) -> String {
+    let mut value: Value = serde_json::from_str(line).expect(line);
+    if value.get("answers").is_none() {
+        value = NewRow::deserialize(&value).expect(line).recorded();
+    }
+    let row = Row::deserialize(&value).expect(line);
+    let [of_parser, of_standards] = row.judged();
+    value["verdicts"] = json!(of_parser);
+    if row.between_standards.is_some() {
+        value["between_standards"] = json!(of_standards);
+    }
+    json_line(&value)
+}
+
+fn check(name: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/verdicts").join(name);
+    let recorded = std::fs::read_to_string(&path).unwrap();
+    assert!(!recorded.is_empty());
+    let today: String = recorded.lines().map(|line| renewed(line) + "\n").collect();
+    if std::env::var_os("UPDATE_VERDICTS").is_some_and(|value| value == "1") {
+        return std::fs::write(path, today).unwrap();
+    }
+    let changed = recorded.lines().zip(today.lines()).filter(|(old, new)| old != new);
+    let changes: Vec<String> = changed.map(|(old, new)| format!("-{old}\n+{new}\n")).collect();
+    assert!(
+        changes.is_empty(),
+        "{}If these are right, run `UPDATE_VERDICTS=1 cargo test --lib verdicts`.",
+        changes.concat()
+    );
 }
 
 #[test]
 fn what_real_parsers_read_is_put_down_to_the_right_causes() {
-    check(include_str!("../../tests/verdicts/real.jsonl"));
+    check("real.jsonl");
 }
 
 #[test]
 fn no_cause_reaches_past_its_edge() {
-    check(include_str!("../../tests/verdicts/planted.jsonl"));
+    check("planted.jsonl");
+}
+
+#[test]
+fn a_new_row_gets_its_readings_and_its_verdicts_once() {
+    for (new, verdict) in [
+        (r#"{"from":"url","op":"resolve","base":"a:/c:/","input":".."}"#, "path drive-segment-kept"),
+        (r#"{"from":"uriparse","op":"normalize","input":"a:/.//b"}"#, "again host double-slash-unguarded"),
+    ] {
+        let line = renewed(new);
+        let row: Row = serde_json::from_str(&line).unwrap();
+        assert!(row.verdicts.iter().any(|own| own.starts_with(verdict)), "{line}");
+        assert_eq!(renewed(&line), line);
+    }
 }
