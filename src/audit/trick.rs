@@ -3,8 +3,7 @@
 
 use super::step::Step;
 use super::terms::{Policy, Terms};
-use crate::causes::decoded_only;
-use crate::causes::respelling::in_plain_idna;
+use crate::causes::{decoded_only, in_plain_idna};
 use crate::guards;
 use crate::strict::{parts::Parts, split};
 use crate::whatwg::percent;

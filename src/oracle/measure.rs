@@ -9,7 +9,7 @@ use super::deviation::mismatch;
 use super::profile::Profile;
 use super::remainder::Remainder;
 use crate::causes::deviations::{self, Mask};
-use crate::causes::{Cause, respelling};
+use crate::causes::{Cause, field_rewrites};
 use crate::model::{Case, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard, guard};
 use crate::strict::split;
@@ -35,9 +35,9 @@ impl Profile {
     }
 
     fn missing_habits(&self, subject: &Subject<'_>) -> Vec<&'static Cause> {
-        let mut missing = respelling::NEED_A_HABIT.to_vec();
+        let mut missing = field_rewrites::NEED_A_HABIT.to_vec();
         missing.retain(|cause| !self.causes.contains(cause));
-        for input in respelling::PLAIN_INPUTS.iter().filter(|_| subject.parser.supports(Op::Parse)) {
+        for input in field_rewrites::PLAIN_INPUTS.iter().filter(|_| subject.parser.supports(Op::Parse)) {
             let request = Request::new(Op::Parse, input.as_bytes());
             let actual = subject.read(request);
             let (model, _) = self.closest(&request, &actual);

@@ -2,7 +2,7 @@
 
 use super::remainder::Remainder;
 use crate::causes::deviations::{self, Mask, Switches};
-use crate::causes::{Cause, respelling};
+use crate::causes::{Cause, field_rewrites};
 use crate::model::{Reading, Request};
 use crate::parsers::Standard;
 
@@ -26,7 +26,11 @@ impl Profile {
         let is_named =
             |prefix, cause: &Cause| names.iter().any(|name| name.strip_prefix(prefix) == Some(cause.name));
         Self {
-            lacks: respelling::NEED_A_HABIT.iter().copied().filter(|cause| is_named("!", cause)).collect(),
+            lacks: field_rewrites::NEED_A_HABIT
+                .iter()
+                .copied()
+                .filter(|cause| is_named("!", cause))
+                .collect(),
             ..Self::of(standard, deviations::of(standard).filter(|cause| is_named("", cause)))
         }
     }

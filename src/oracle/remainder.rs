@@ -2,7 +2,7 @@
 
 use super::deviation::mismatch;
 use super::profile::Profile;
-use crate::causes::{Change, respelling};
+use crate::causes::{Change, field_rewrites};
 use crate::model::{Component, Op, Reading};
 use crate::parsers::Standard;
 
@@ -30,7 +30,7 @@ impl Remainder {
         } else if model.invalid.contains(component) && !model.differences(actual).contains(component) {
             Self::PassedOn
         } else if has_leeway && is_text {
-            respelling::explain(component, model, actual)
+            field_rewrites::explain(component, model, actual)
                 .filter(|changes| changes.iter().all(|change| !profile.lacks.contains(&change.cause)))
                 .map_or(Self::Unexplained, Self::Respelled)
         } else {

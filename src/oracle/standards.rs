@@ -1,7 +1,7 @@
 //! The middle leg: `strict` against another standard's reference.
 
 use super::{Leg, Observation, Readings, Relation, Why};
-use crate::causes::{Change, standards};
+use crate::causes::{Change, standards_differ};
 use crate::effect;
 use crate::model::{Component, ComponentSet, Op, Outcome, Request, Severity};
 use crate::parsers::Standard;
@@ -31,8 +31,8 @@ pub(super) fn judge(
     if differing.is_empty() {
         return;
     }
-    let trail = standards::cross(standard, request, strict);
-    let arrived = trail.now.outcome == other.outcome || only_segments;
+    let trace = standards_differ::convert(standard, request, strict);
+    let arrived = trace.now.outcome == other.outcome || only_segments;
     for component in differing.iter() {
         let ceiling = match component {
             Component::Acceptance => Severity::Low,
@@ -49,19 +49,19 @@ pub(super) fn judge(
             }
             .add_to(observations);
         };
-        let mut changes = trail.changes.iter().filter(|change| change.component == component).peekable();
-        if arrived && trail.now.value(component) == other.value(component) && changes.peek().is_some() {
+        let mut changes = trace.changes.iter().filter(|change| change.component == component).peekable();
+        if arrived && trace.now.value(component) == other.value(component) && changes.peek().is_some() {
             // What a step does to the bytes that make RFC 3986 reject is news only if somebody reads them.
             let is_news = |change: &&Change| {
                 let lets_pass =
                     |other: &Change| other.cause == change.cause && other.component == Component::Acceptance;
                 let decides_destination =
                     matches!(component, Component::Acceptance | Component::Host | Component::Port);
-                decides_destination || both_read(component) || !trail.changes.iter().any(lets_pass)
+                decides_destination || both_read(component) || !trace.changes.iter().any(lets_pass)
             };
             changes.filter(is_news).for_each(|change| observe(Why::Cause(change.cause), change.severity));
         } else {
-            observe(Why::Unexplained(Relation::between(component, &trail.now, other)), ceiling);
+            observe(Why::Unexplained(Relation::between(component, &trace.now, other)), ceiling);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::deviation::{self, behind_acceptance, mismatch, severity_of};
 use super::{Examination, FIRST_SUBJECT, Leg, Observation, Oracle, Readers, Readings, Relation, Why};
-use crate::causes::{self, Cause, respelling};
+use crate::causes::{self, Cause, field_rewrites};
 use crate::effect;
 use crate::model::{Component, Outcome, Reading, Request, Severity};
 use crate::parsers::Standard;
@@ -29,7 +29,7 @@ pub(super) fn judge(
             || [before, meant].iter().any(|reading| says_the_same(component, written, reading));
         // Beside other parsers a cause can count in more components, and an id must not depend on them.
         let deviation = |readers| is_true.then(|| deviation(oracle, writer, component, steps, readers))?;
-        let cause = causes::rereading::cause_of_output(before, output)
+        let cause = causes::serialization::cause_of_output(before, output)
             .or_else(|| deviation(Readers::Only(writer)))
             .or_else(|| {
                 (reference == Standard::Rfc3986 as usize)
@@ -94,7 +94,7 @@ fn leniency(
     let own = second.observations.iter().filter(|seen| seen.leg == Leg::Subject(writer));
     let misreadings: Vec<&'static Cause> = own.map(Observation::cause).collect::<Option<_>>()?;
     let written = &second.readings[Standard::Rfc3986 as usize];
-    let respelled = |component| respelling::explain(component, before, written);
+    let respelled = |component| field_rewrites::explain(component, before, written);
     let is_implied = |component| {
         component == Component::Path && (before.parts().path, written.parts().path) == (b"/", b"")
     };
@@ -103,7 +103,7 @@ fn leniency(
         .iter()
         .all(|component| is_implied(component) || respelled(component).is_some())
     {
-        return causes::rereading::cause_of_joining(before, output);
+        return causes::serialization::cause_of_joining(before, output);
     }
     let in_writing = Component::OF_URL.contains(&component).then(|| respelled(component)).flatten();
     let is_invalid = component == Component::Acceptance && !written.is_accepted();
@@ -111,5 +111,5 @@ fn leniency(
     worst
         .map(|change| change.cause)
         .or(misreadings.first().copied())
-        .or(is_invalid.then_some(&causes::rereading::OWN_OUTPUT_INVALID))
+        .or(is_invalid.then_some(&causes::serialization::OWN_OUTPUT_INVALID))
 }

@@ -94,7 +94,7 @@ fn a_parser_has_the_habits_that_it_shows_on_plain_inputs() {
         _ => as_it_is(request, reading),
     };
     let (_, mut lacking) = measured(model(&[], as_it_is));
-    assert_eq!(lacking.len(), causes::respelling::NEED_A_HABIT.len());
+    assert_eq!(lacking.len(), causes::field_rewrites::NEED_A_HABIT.len());
     lacking.retain(|name| name != "!empty-as-absent");
     assert_eq!(measured(model(&[], drops_empty_query)).1, lacking);
 }
