@@ -19,4 +19,3 @@ pub(crate) use change::Change;
 pub(crate) use registry::{all, is_lenient_parsing, named};
 pub(crate) use shared::idna_mapping::in_plain_idna;
 pub(crate) use shared::selective_unescape::decoded_only;
-use shared::unicode_age as characters;

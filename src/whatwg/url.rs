@@ -1,5 +1,6 @@
 //! The URL record and its serializer.
 
+use super::{drive, percent};
 use crate::strict::parts::Parts;
 
 /// A URL record. The host and the path are held in their serialized forms.
@@ -32,6 +33,14 @@ pub(crate) fn is_special(scheme: &[u8]) -> bool {
     scheme == b"file" || default_port(scheme).is_some()
 }
 
+pub(crate) fn is_single_dot(segment: &[u8]) -> bool {
+    segment == b"." || segment.eq_ignore_ascii_case(b"%2e")
+}
+
+pub(crate) fn is_double_dot(segment: &[u8]) -> bool {
+    ["..", ".%2e", "%2e.", "%2e%2e"].iter().any(|spelling| segment.eq_ignore_ascii_case(spelling.as_bytes()))
+}
+
 impl Url {
     pub(crate) fn is_special(&self) -> bool {
         is_special(self.scheme.as_bytes())
@@ -39,6 +48,25 @@ impl Url {
 
     pub(crate) fn is_file(&self) -> bool {
         self.scheme == "file"
+    }
+
+    /// "Shorten a URL's path": removes the last segment, unless that is the drive of a file URL.
+    pub(crate) fn shorten_path(&mut self) {
+        if let Some(slash) = self.path.rfind('/')
+            && !(self.is_file() && drive::root(self.path.as_bytes()) == Some(self.path.as_bytes()))
+        {
+            self.path.truncate(slash);
+        }
+    }
+
+    /// Appends the buffer of the path state, percent-encoded. A file URL's drive `c|` becomes `c:`.
+    pub(crate) fn append_segment(&mut self, segment: &str) {
+        if self.is_file() && self.path.is_empty() && drive::is_letter(segment.as_bytes()) {
+            self.path.extend(["/", &segment[..1], ":"]);
+        } else {
+            self.path.push('/');
+            percent::encode_into(&mut self.path, segment, &percent::PATH);
+        }
     }
 
     /// Lends the components as the URL serializer writes them. Recomposing them finishes its job.

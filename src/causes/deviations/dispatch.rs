@@ -2,7 +2,7 @@
 
 use super::lenient::{parse::pipeline as parsing, resolve::pipeline::resolve};
 use super::rfc::splitting::Grammar;
-use super::{Switches, percent_decoding, query, whatwg_model};
+use super::{Switches, percent_decoding, query, whatwg};
 use crate::model::{Op, Reading, Request};
 use crate::parsers::{Standard, references};
 
@@ -17,7 +17,7 @@ pub(crate) fn predict(standard: Standard, request: &Request<'_>, switches: &mut 
         (Op::Query, _) => query::key_value_pairs::predict(standard, request, switches),
         (Op::Percent, _) => percent_decoding::predict(standard, request, switches),
         (Op::Parse | Op::Roundtrip | Op::Resolve | Op::Normalize | Op::Target, None) => {
-            whatwg_model::predict(request, switches)
+            whatwg::predict(request, switches)
         }
         (Op::Parse | Op::Roundtrip, Some(grammar)) => parsing::parse(grammar, request.input, switches),
         (Op::Resolve, Some(grammar)) => resolve(grammar, request, switches),

@@ -10,8 +10,7 @@ mod query;
 mod registry;
 pub(super) mod rfc;
 mod switches;
-mod whatwg_domains;
-mod whatwg_model;
+mod whatwg;
 
 pub(crate) use dispatch::predict;
 pub(crate) use registry::of;

@@ -1,14 +1,14 @@
 //! The list of all deviations, and which of them a standard's model has.
 
 use super::lenient::{parse, resolve};
-use super::{percent_decoding, query, rfc, whatwg_domains, whatwg_model};
+use super::{percent_decoding, query, rfc, whatwg};
 use crate::causes::{Cause, Example};
 use crate::parsers::Standard;
 
 /// The order can decide which of two causes is blamed for a reading, and so is part of the findings' ids.
 type Lists = &'static [&'static [&'static Cause]];
 
-static OF_WHATWG: Lists = &[whatwg_domains::ALL, whatwg_model::ALL];
+static OF_WHATWG: Lists = &[whatwg::ALL];
 static OF_RFCS: Lists = &[
     rfc::splitting::ALL,
     rfc::invalid_input_accepted::ALL,

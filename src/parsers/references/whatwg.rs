@@ -3,7 +3,7 @@
 use super::accepted;
 use crate::model::{Component, Op, Reading, Request};
 use crate::parsers::{Parser, describe, plain_decoding, url_of_target};
-use crate::whatwg::{self, Departure, form, percent};
+use crate::whatwg::{self, Failure, Url, form, percent};
 
 pub(super) struct Whatwg;
 
@@ -11,15 +11,18 @@ impl Parser for Whatwg {
     describe!("whatwg", "2026-08", Whatwg, [Parse, Resolve, Normalize, Target, Query, Percent]);
 
     fn read(&self, request: &Request<'_>) -> Reading {
-        read_whatwg(request, &mut |_| false)
+        read_whatwg(request, whatwg::parse)
     }
 }
 
-/// The reference's reading, taking the departures that `departs` agrees to.
-pub(crate) fn read_whatwg(request: &Request<'_>, departs: &mut dyn FnMut(Departure) -> bool) -> Reading {
+/// The reading of a parser that follows the standard, and has `parse_url` as its basic URL parser.
+pub(crate) fn read_whatwg(
+    request: &Request<'_>,
+    mut parse_url: impl FnMut(&str, Option<&Url>) -> Result<Url, Failure>,
+) -> Reading {
     let mut parse = |input: &str, base: Option<&str>| {
-        let base = base.map(|base| whatwg::parse_departing(base, None, departs)).transpose();
-        match base.and_then(|base| whatwg::parse_departing(input, base.as_ref(), departs)) {
+        let base = base.map(|base| parse_url(base, None)).transpose();
+        match base.and_then(|base| parse_url(input, base.as_ref())) {
             Ok(url) => url.with_parts(|parts| accepted(request, parts)),
             Err(whatwg::host::NO_VERDICT) => Reading::skipped(),
             Err(failure) => Reading::rejected(request, failure),
