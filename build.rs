@@ -6,6 +6,9 @@ fn main() {
     #[cfg(feature = "harness")]
     {
         export_pinned_versions();
+        // The catalogs themselves are not watched, or each `accept` in this checkout would rebuild the crate.
+        // `urldiff docs` writes their checksum to this file.
+        println!("cargo::rerun-if-changed=src/catalog/baseline.sha1");
         embed_baseline("reports", "baseline");
         embed_baseline("workers/baseline/reports", "workers-baseline");
         embed_sources();
@@ -36,7 +39,9 @@ fn embed_baseline(folder: &str, name: &str) {
 /// Writes a list of paths with their texts, as Rust.
 #[cfg(feature = "harness")]
 fn embed_sources() {
-    let files = ["src/strict", "src/model", "src/parsers"].map(|folder| files_below(folder, "rs"));
+    let folders = ["src/strict", "src/model", "src/parsers"];
+    folders.iter().for_each(|folder| println!("cargo::rerun-if-changed={folder}"));
+    let files = folders.map(|folder| files_below(folder, "rs"));
     let entry = |path: &std::path::PathBuf| {
         format!("({path:?}, include_str!({:?})),", path.canonicalize().expect("a readable source"))
     };
@@ -46,13 +51,9 @@ fn embed_sources() {
     );
 }
 
-/// The files below a folder, in order. A fuzz target does not watch them, or it would be rebuilt after
-/// each triage; it also reads the catalog beside it.
+/// The files below a folder, in order.
 #[cfg(feature = "harness")]
 fn files_below(folder: impl AsRef<std::path::Path>, extension: &str) -> Vec<std::path::PathBuf> {
-    if cfg!(feature = "cli") {
-        println!("cargo::rerun-if-changed={}", folder.as_ref().display());
-    }
     let mut files = Vec::new();
     for path in std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
         if path.is_dir() {

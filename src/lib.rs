@@ -9,7 +9,7 @@
 // Some of the harness is only called by the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// A module imports only those above it.
+// In the order in which data flows. A module imports only those above it.
 
 pub mod strict;
 
@@ -22,28 +22,13 @@ mod whatwg;
 mod model;
 
 #[cfg(feature = "harness")]
+mod operations;
+
+#[cfg(feature = "harness")]
 pub mod parsers;
 
 #[cfg(feature = "harness")]
-mod anatomy;
-
-#[cfg(feature = "harness")]
-mod effect;
-
-#[cfg(feature = "harness")]
-mod causes;
-
-#[cfg(feature = "harness")]
 mod oracle;
-
-#[cfg(feature = "harness")]
-mod minimize;
-
-#[cfg(feature = "harness")]
-mod trigger;
-
-#[cfg(feature = "harness")]
-mod files;
 
 #[cfg(feature = "harness")]
 mod search;
@@ -58,40 +43,27 @@ mod triage;
 mod catalog;
 
 #[cfg(feature = "harness")]
-#[doc(hidden)]
-#[path = "target/mod.rs"]
-pub mod __target;
-
-#[cfg(feature = "cli")]
-mod servers;
-
-#[cfg(feature = "cli")]
-mod provision;
-
-#[cfg(feature = "cli")]
-mod changes;
-
-#[cfg(feature = "cli")]
-mod material;
+mod fuzz_target;
 
 #[cfg(feature = "cli")]
 mod report;
-
-#[cfg(feature = "cli")]
-mod export;
-
-#[cfg(feature = "cli")]
-mod suite;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
 #[cfg(all(test, feature = "cli"))]
-mod testing;
+mod test_support;
 
 #[cfg(feature = "harness")]
 pub use model::{Component, Field, Op, Outcome, Reading, Request};
+
+/// What [`fuzz_target!`] expands to.
+#[cfg(feature = "harness")]
+#[doc(hidden)]
+pub mod __target {
+    pub use crate::fuzz_target::{mutate, start, test};
+}
 
 /// Runs the example in the decoder's manual page.
 #[cfg(doctest)]

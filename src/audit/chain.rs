@@ -1,25 +1,25 @@
 //! A check or a use: stages in a row, where what leaves one enters the next.
 
-use super::step::Step;
-use super::terms::{Policy, Terms};
+use super::builtin_steps::Step;
+use super::goal::Goal;
+use super::policies::Input;
 use crate::model::{Component, ComponentSet, Op, Purpose, Reading, Request};
-use crate::oracle::Oracle;
+use crate::oracle::{Oracle, ParserId};
 use crate::parsers::Parser;
 use crate::strict::split;
 
 /// How a server hands a request target to a URL parser.
 const ORIGIN: &[u8] = b"http://a.example";
 
-/// The number is a place among the oracle's parsers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
     Step(Step),
     /// A parser or a client. As a check, the policy is applied to its reading.
-    Reader(usize),
+    Reader(ParserId),
     /// It reads a request target, and forwards one. As a check, its rules decide.
-    Server(usize),
+    Server(ParserId),
     /// It only decides, and may rewrite.
-    Validator(usize),
+    Validator(ParserId),
 }
 
 #[derive(Clone, Debug)]
@@ -36,20 +36,24 @@ pub(super) struct Passed {
 }
 
 impl Chain {
+    pub(crate) fn of(name: &str, stage: Stage) -> Self {
+        Self { name: name.to_owned(), stages: vec![stage] }
+    }
+
     pub(super) fn last(&self) -> Stage {
         *self.stages.last().expect("a chain has a stage")
     }
 
-    pub(super) fn run(&self, terms: &Terms, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
+    pub(super) fn run(&self, goal: &Goal, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
         // No server hands on a target that does not start with a slash.
-        let is_input = |input: &[u8]| terms.policy != Policy::PathPrefix || input.starts_with(b"/");
+        let is_input = |input: &[u8]| goal.input() != Input::RequestTarget || input.starts_with(b"/");
         let start = |input: &&[u8]| {
             is_input(input).then(|| Passed { reading: Reading::accepted(), output: input.to_vec() })
         };
         let mut all: Vec<Option<Passed>> = inputs.iter().map(start).collect();
         for stage in &self.stages {
             let texts: Vec<&[u8]> = all.iter().flatten().map(|passed| &passed.output[..]).collect();
-            let results = stage.run(terms, oracle, &texts);
+            let results = stage.run(goal, oracle, &texts);
             all.iter_mut()
                 .filter(|passed| passed.is_some())
                 .zip(results)
@@ -59,39 +63,39 @@ impl Chain {
     }
 
     /// As a check: for each input that it allows, what it saw and what the use gets.
-    pub(super) fn decide(&self, terms: &Terms, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
+    pub(super) fn decide(&self, goal: &Goal, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
         let only_looks = matches!(self.last(), Stage::Step(_) | Stage::Reader(_));
         let decide = |(passed, input): (Option<Passed>, &&[u8])| match passed? {
             Passed { reading, .. } if only_looks => {
-                terms.allows(&reading).then(|| Passed { reading, output: input.to_vec() })
+                goal.allows(&reading).then(|| Passed { reading, output: input.to_vec() })
             }
             passed => Some(passed),
         };
-        self.run(terms, oracle, inputs).into_iter().zip(inputs).map(decide).collect()
+        self.run(goal, oracle, inputs).into_iter().zip(inputs).map(decide).collect()
     }
 }
 
 impl Stage {
-    pub(super) fn parser(self) -> Option<usize> {
+    pub(super) fn parser(self) -> Option<ParserId> {
         match self {
             Self::Step(_) => None,
-            Self::Reader(index) | Self::Server(index) | Self::Validator(index) => Some(index),
+            Self::Reader(id) | Self::Server(id) | Self::Validator(id) => Some(id),
         }
     }
 
-    fn run(self, terms: &Terms, oracle: &Oracle, texts: &[&[u8]]) -> Vec<Option<Passed>> {
+    fn run(self, goal: &Goal, oracle: &Oracle, texts: &[&[u8]]) -> Vec<Option<Passed>> {
         let parser = match self {
-            Self::Step(step) => return texts.iter().map(|text| Some(take_step(step, terms, text))).collect(),
-            Self::Reader(index) | Self::Server(index) | Self::Validator(index) => oracle.parser(index),
+            Self::Step(step) => return texts.iter().map(|text| Some(take_step(step, goal, text))).collect(),
+            Self::Reader(id) | Self::Server(id) | Self::Validator(id) => oracle.parser(id),
         };
         let is_reader = matches!(self, Self::Reader(_));
-        let op = if is_reader { operation(terms.policy, parser) } else { Op::Parse };
+        let op = if is_reader { operation(goal.input(), parser) } else { Op::Parse };
         if is_reader && !parser.supports(op) {
             return vec![None; texts.len()];
         }
-        let origin = if is_reader && terms.policy == Policy::PathPrefix { ORIGIN } else { b"" };
+        let origin = if is_reader && goal.input() == Input::RequestTarget { ORIGIN } else { b"" };
         let inputs: Vec<Vec<u8>> = texts.iter().map(|text| [origin, text].concat()).collect();
-        let base = if op.has_base() { terms.base.as_bytes() } else { b"" };
+        let base = if op.has_base() { goal.settings.base.as_bytes() } else { b"" };
         let requests: Vec<Request<'_>> =
             inputs.iter().map(|input| Request { op, input, base, purpose: Purpose::Reread }).collect();
         let pass = |(reading, text): (Reading, &&[u8])| {
@@ -109,11 +113,11 @@ impl Stage {
 }
 
 /// A parser that cannot resolve judges a redirect by the reference alone.
-pub(super) fn operation(policy: Policy, parser: &dyn Parser) -> Op {
-    match policy {
-        Policy::LocalRedirect if parser.supports(Op::Resolve) => Op::Resolve,
-        Policy::QueryParameter => Op::Query,
-        _ => Op::Parse,
+pub(super) fn operation(input: Input, parser: &dyn Parser) -> Op {
+    match input {
+        Input::Redirect if parser.supports(Op::Resolve) => Op::Resolve,
+        Input::Query => Op::Query,
+        Input::Url | Input::Redirect | Input::RequestTarget => Op::Parse,
     }
 }
 
@@ -128,8 +132,8 @@ fn target(path: &[u8], query: Option<&[u8]>) -> Vec<u8> {
 }
 
 /// A step has no reading of its own, so it gets the plain split of its result.
-fn take_step(step: Step, terms: &Terms, text: &[u8]) -> Passed {
-    if terms.policy == Policy::PathPrefix {
+fn take_step(step: Step, goal: &Goal, text: &[u8]) -> Passed {
+    if goal.input() == Input::RequestTarget {
         let (path, query) = split::cut(text, memchr::memchr(b'?', text));
         let path = step.on_path(path);
         return Passed {

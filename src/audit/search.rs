@@ -1,22 +1,24 @@
-//! Feeds inputs to every check, and those that one allows to every use.
+//! What an audit asks of a batch: every check gets each input, and every use gets what a check allows.
 
 use std::collections::BTreeMap;
 
 use super::chain::Passed;
-use super::inputs::Inputs;
+use super::policies::Breach;
 use super::stack::{Pair, Stack};
-use super::trick::SPELLINGS;
-use crate::anatomy::{self, Class};
-use crate::model::{Component, Op, Reading};
-use crate::search::feedback::hashed;
+use super::starting_inputs;
+use super::techniques::SPELLINGS;
+use crate::model::{Case, Component, Op, Reading};
+use crate::oracle::byte_classes::{self, Class};
+use crate::search::behaviour::hashed;
+use crate::search::corpus::Corpus;
+use crate::search::driver::{Budget, Search};
 
-const BATCH: usize = 256;
 /// For one pair. A check that lets everything through would otherwise fill the memory.
 const MOST_KINDS: usize = 2048;
 
-pub(crate) struct Search<'a> {
+/// What a search has seen so far.
+pub(crate) struct Results<'a> {
     pub(super) stack: &'a Stack,
-    inputs: Inputs,
     pub tally: Tally,
     /// For each pair, the shortest bypass of each kind.
     pub(super) candidates: BTreeMap<Pair, BTreeMap<Kind, Vec<u8>>>,
@@ -37,37 +39,50 @@ pub(super) struct Kind {
     hash: u64,
 }
 
-impl<'a> Search<'a> {
-    pub(crate) fn new(stack: &'a Stack, starts: &[Vec<u8>], seed: u64) -> Self {
-        let tally = Tally { tried: 0, allowed: vec![0; stack.checks.len()], used: BTreeMap::new() };
-        Self { stack, inputs: Inputs::new(&stack.terms, starts, seed), tally, candidates: BTreeMap::new() }
-    }
+/// `examples` are inputs that the checks allow, and `earlier` ones that got through before. The search ends early if
+/// a program fails.
+pub(crate) fn search<'a>(
+    stack: &'a Stack,
+    examples: &[Vec<u8>],
+    earlier: &[Vec<u8>],
+    seed: u64,
+    budget: Budget<'_>,
+    mut after_batch: impl FnMut(&Results<'_>),
+) -> Results<'a> {
+    let mut source = starting_inputs::source(&stack.goal, examples);
+    source.first.extend(earlier.iter().map(|input| Case::new(source.op, input.clone())));
+    let tally = Tally { tried: 0, allowed: vec![0; stack.checks.len()], used: BTreeMap::new() };
+    let mut results = Results { stack, tally, candidates: BTreeMap::new() };
+    // The caller hears of a failure from the oracle, after it has kept what was found.
+    let _ = Search::new(source, seed).run(budget, |batch, search| {
+        results.add(&batch, &mut search.corpus);
+        after_batch(&results);
+        stack.oracle.failure().map_or(Ok(batch.len()), Err)
+    });
+    results
+}
 
-    pub(crate) fn try_first(&mut self, inputs: impl Iterator<Item = Vec<u8>>) {
-        self.inputs.waiting.extend(inputs);
-    }
-
+impl Results<'_> {
     pub(crate) fn bypassed_pairs(&self) -> impl ExactSizeIterator<Item = Pair> {
         self.candidates.keys().copied()
     }
 
-    /// Runs one batch of at most `most` inputs.
-    pub(crate) fn advance(&mut self, most: usize) {
-        let Stack { terms, oracle, checks, uses } = self.stack;
-        let owned: Vec<Vec<u8>> = (0..BATCH.min(most)).map(|_| self.inputs.next()).collect();
-        let inputs: Vec<&[u8]> = owned.iter().map(Vec::as_slice).collect();
+    /// The search goes on from the inputs that a check has allowed.
+    fn add(&mut self, batch: &[Case], corpus: &mut Corpus) {
+        let Stack { goal, oracle, checks, uses } = self.stack;
+        let inputs: Vec<&[u8]> = batch.iter().map(|case| &case.input[..]).collect();
         let decisions: Vec<Vec<Option<Passed>>> =
-            checks.iter().map(|check| check.decide(terms, oracle, &inputs)).collect();
+            checks.iter().map(|check| check.decide(goal, oracle, &inputs)).collect();
         // Most checks hand the input on as it is, so each use reads it once for all of them.
         let mut texts: Vec<&[u8]> =
             decisions.iter().flatten().flatten().map(|passed| &passed.output[..]).collect();
         texts.sort_unstable();
         texts.dedup();
         let judged =
-            |passed: Option<Passed>| passed.map(|Passed { reading, .. }| (terms.breach(&reading), reading));
+            |passed: Option<Passed>| passed.map(|Passed { reading, .. }| (goal.breach(&reading), reading));
         let results: Vec<Vec<_>> = uses
             .iter()
-            .map(|chain| chain.run(terms, oracle, &texts).into_iter().map(judged).collect())
+            .map(|chain| chain.run(goal, oracle, &texts).into_iter().map(judged).collect())
             .collect();
         self.tally.tried += inputs.len();
         for (place, input) in inputs.iter().enumerate() {
@@ -78,28 +93,33 @@ impl<'a> Search<'a> {
                 self.tally.allowed[check] += 1;
                 let text = texts.binary_search(&&passed.output[..]).expect("every output is listed");
                 behaviours.extend(
-                    features(terms.policy.subject().0, input).map(|feature| hashed((check, feature))),
+                    features(goal.input().filed_under().0, input).map(|feature| hashed((check, feature))),
                 );
                 for (used, (breach, reading)) in
                     results.iter().enumerate().filter_map(|(used, all)| Some((used, all[text].as_ref()?)))
                 {
-                    *self.tally.used.entry((check, used)).or_default() += 1;
-                    behaviours.push(hashed((check, used, breach, likeness(&passed.reading, reading))));
+                    *self.tally.used.entry(Pair { check, used }).or_default() += 1;
+                    behaviours.push(hashed((
+                        check,
+                        used,
+                        breach.map(|breach| breach.name),
+                        likeness(&passed.reading, reading),
+                    )));
                     if let Some(breach) = breach {
-                        let kind = *kinds.entry(breach).or_insert_with(|| self.kind(breach, input));
-                        self.keep((check, used), kind, input);
+                        let kind = *kinds.entry(breach.name).or_insert_with(|| self.kind(*breach, input));
+                        self.keep(Pair { check, used }, kind, input);
                     }
                 }
             }
-            self.inputs.learn(input, behaviours.into_iter());
+            corpus.offer(&batch[place], &behaviours);
         }
     }
 
-    fn kind(&self, breach: &str, input: &[u8]) -> Kind {
-        let tricks: Vec<&str> = SPELLINGS
+    fn kind(&self, breach: Breach, input: &[u8]) -> Kind {
+        let techniques: Vec<&str> = SPELLINGS
             .iter()
-            .filter(|trick| trick.undone(&self.stack.terms, input).is_some())
-            .map(|trick| trick.name)
+            .filter(|technique| technique.undone(&self.stack.goal, input).is_some())
+            .map(|technique| technique.name)
             .collect();
         let mut marks: Vec<&str> = input
             .iter()
@@ -110,7 +130,10 @@ impl<'a> Search<'a> {
         marks.dedup();
         // A limit on length needs no odd byte.
         let length = (input.len() / 64 + 1).ilog2() as usize;
-        Kind { oddities: tricks.len() + marks.len() + length, hash: hashed((breach, tricks, marks, length)) }
+        Kind {
+            oddities: techniques.len() + marks.len() + length,
+            hash: hashed((breach.name, techniques, marks, length)),
+        }
     }
 
     fn keep(&mut self, pair: Pair, kind: Kind, input: &[u8]) {
@@ -125,7 +148,7 @@ impl<'a> Search<'a> {
 }
 
 fn features(op: Op, input: &[u8]) -> impl Iterator<Item = (usize, u32)> {
-    let regions = anatomy::features(op, input).into_iter().enumerate();
+    let regions = byte_classes::features(op, input).into_iter().enumerate();
     regions.flat_map(|(region, bits)| {
         (0..u64::BITS).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| (region, bit))
     })

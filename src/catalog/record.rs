@@ -4,9 +4,9 @@ use std::cmp::{self, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::minimize::is_simpler;
-use crate::model::bytes::json_line;
+use crate::model::json::json_line;
 use crate::model::{Op, Severity, named_enum};
+use crate::search::minimize::is_simpler;
 use crate::triage::{Finding, Witness};
 
 /// Format 2 adds bypasses. Every other finding is still written in format 1, which older releases read.
@@ -176,7 +176,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(512))]
+        #![proptest_config(crate::test_support::seeded(512))]
 
         #[test]
         fn a_join_knows_no_order_and_no_repeats(a in record(), b in record(), c in record()) {

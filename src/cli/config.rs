@@ -13,8 +13,8 @@ use serde::Deserialize;
 
 use super::exit::bad_input;
 use crate::model::Op;
-use crate::provision::Runtimes;
-use crate::provision::release::OwnCrate;
+use crate::parsers::launch::Runtimes;
+use crate::parsers::launch::crate_release::OwnCrate;
 
 pub(super) const FILE: &str = "urldiff.toml";
 

@@ -1,12 +1,6 @@
-//! Exit statuses, and how output and errors leave the process.
+//! Exit statuses, and the errors that lead to each.
 
 use std::fmt::{self, Display};
-use std::io::{self, Write};
-use std::path::Path;
-use std::process::ExitCode;
-
-use crate::files::{self, Durability};
-use crate::model::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
@@ -17,6 +11,10 @@ pub(super) enum Exit {
 }
 
 impl Exit {
+    pub(super) fn of_error(error: &anyhow::Error) -> Self {
+        if error.is::<BadInput>() { Self::BadInput } else { Self::Failed }
+    }
+
     pub(super) fn found_if(found: bool) -> Self {
         if found { Self::Found } else { Self::NothingNew }
     }
@@ -36,56 +34,4 @@ impl std::error::Error for BadInput {}
 
 pub(super) fn bad_input(problem: impl Display) -> anyhow::Error {
     BadInput(problem.to_string()).into()
-}
-
-/// Writes a result. A reader that has seen enough must not turn a finding into a pass.
-pub(super) fn print(text: &str) -> io::Result<()> {
-    stream(text).or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
-}
-
-/// Writes a result to the file of `--out`, or else prints it.
-pub(super) fn deliver(file: Option<&Path>, text: &str) -> anyhow::Result<()> {
-    let Some(path) = file.filter(|path| *path != Path::new("-")) else { return Ok(print(text)?) };
-    path.parent().map(files::create_folder).transpose().map_err(bad_input)?;
-    // A link or a device, such as /dev/stdout, must not be replaced.
-    let written = match path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-        true => std::fs::write(path, text).map_err(|error| files::naming("write", path, &error)),
-        false => files::write_whole(path, text.as_bytes(), Durability::Cached),
-    };
-    written.map_err(bad_input)
-}
-
-/// For a command that ends when nobody reads on. Colours are dropped where they are not wanted.
-pub(super) fn stream(text: &str) -> io::Result<()> {
-    let mut output = anstream::stdout().lock();
-    output.write_all(text.as_bytes())?;
-    output.flush()
-}
-
-/// `None` unless results go to a terminal.
-pub(super) fn terminal_width() -> Option<usize> {
-    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
-}
-
-/// Writes a remark to standard error.
-pub(super) fn remark(text: impl Display) {
-    let lines: Vec<String> = text.to_string().lines().map(text::prose).collect();
-    let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
-}
-
-pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-pub(super) fn finish(result: std::thread::Result<anyhow::Result<Exit>>) -> ExitCode {
-    let exit = match result {
-        Ok(Ok(exit)) => exit,
-        Ok(Err(error)) if is_closed_pipe(&error) => Exit::NothingNew,
-        Ok(Err(error)) => {
-            remark(format_args!("error: {error:#}"));
-            if error.is::<BadInput>() { Exit::BadInput } else { Exit::Failed }
-        }
-        Err(_) => Exit::Failed,
-    };
-    ExitCode::from(exit as u8)
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
-use super::exit::remark;
+use super::output::remark;
 
 static STOP: AtomicBool = AtomicBool::new(false);
 

@@ -1,25 +1,30 @@
 //! What the commands share: the folder, its catalog and the chosen parsers.
 
 use std::cell::Cell;
+use std::ffi::CString;
 
 use anyhow::{Result, bail};
 
+use super::common_options::Common;
 use super::config::{Config, FuzzDefaults};
-use super::exit::{Exit, bad_input, remark};
-use super::roster::Roster;
-use super::{Common, LibFuzzer, Linked};
-use crate::catalog::Catalog;
-use crate::files::{self, Folder};
+use super::exit::{Exit, bad_input};
+use super::output::remark;
+use super::parser_choice::{Choice, Linked, start};
+use crate::catalog::{Catalog, Record};
 use crate::model::Op;
+use crate::model::{Folder, files};
 use crate::oracle::Oracle;
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
+
+/// Runs libFuzzer with a command line.
+pub type LibFuzzer = fn(Vec<CString>) -> !;
 
 pub(super) struct Session {
     pub folder: Folder,
     pub linked: Linked,
     pub libfuzzer: LibFuzzer,
-    pub roster: Roster,
+    pub choice: Choice,
     pub fuzz_defaults: FuzzDefaults,
     met_unreadable_file: Cell<bool>,
 }
@@ -28,7 +33,7 @@ impl Session {
     pub(super) fn new(common: &Common, linked: Linked, libfuzzer: LibFuzzer) -> Result<Self> {
         let config = Config::read()?;
         Ok(Self {
-            roster: Roster::new(common, &config, linked)?,
+            choice: Choice::new(common, &config, linked)?,
             folder: Folder(common.dir.clone().or(config.dir).unwrap_or_else(|| ".".into())),
             linked,
             libfuzzer,
@@ -77,7 +82,7 @@ impl Session {
 
     /// Names the parsers that were asked for, and have none of these operations.
     pub(super) fn warn_of_idle_parsers(&self, oracle: &Oracle, ops: &[Op]) {
-        for (_, parser) in oracle.parsers().filter(|(_, parser)| self.roster.names(parser.name())) {
+        for (_, parser) in oracle.parsers().filter(|(_, parser)| self.choice.names(parser.name())) {
             if !ops.iter().any(|op| parser.supports(op.primitive())) {
                 let ops: Vec<&str> = ops.iter().map(|op| op.name()).collect();
                 remark(format_args!(
@@ -91,12 +96,12 @@ impl Session {
 
     /// The linked parsers that take part, in this process.
     pub(super) fn subjects(&self) -> Vec<Box<dyn Parser>> {
-        (self.linked)().into_iter().filter(|parser| self.roster.includes(parser.name())).collect()
+        (self.linked)().into_iter().filter(|parser| self.choice.includes(parser.name())).collect()
     }
 
     /// An oracle whose subjects each run in a process of their own, so that it outlives any abort or hang.
     pub(super) fn oracle(&self) -> Result<Oracle> {
-        Ok(oracle_of(self.roster.start_chosen()?))
+        Ok(oracle_of(start::chosen(&self.choice)?))
     }
 }
 
@@ -110,4 +115,21 @@ pub(super) fn check(oracle: &Oracle) -> Result<()> {
         Some(problem) => bail!(problem),
         None => Ok(()),
     }
+}
+
+/// The record with this id. The error names those that come close.
+pub(super) fn record<'a>(catalog: &'a Catalog, id: &str) -> Result<&'a Record> {
+    catalog.get(id).ok_or_else(|| {
+        let ids = catalog.records().map(|record| record.finding.id.as_str());
+        let close: Vec<&str> = ids.filter(|known| known.contains(id)).take(20).collect();
+        bad_input(match close.is_empty() {
+            _ if catalog.is_unreadable(id) => format!("the file of {id} must be mended or deleted first"),
+            true => {
+                format!("the catalog has no finding {id:?}; `urldiff list --all` shows those that it has")
+            }
+            false => {
+                format!("the catalog has no finding {id:?}; these come close:\n  {}", close.join("\n  "))
+            }
+        })
+    })
 }

@@ -1,19 +1,31 @@
-//! The neutral values that parsers, the oracle and the catalog exchange.
+//! The neutral values that parsers, the oracle and the catalog exchange, and the layout of a results folder.
 
-pub(crate) mod bytes;
-mod case;
 mod component;
-pub(crate) mod list;
-mod named;
+// The worker for another release of a crate is built from this module too, and touches no file.
+#[cfg(not(feature = "release-worker"))]
+pub(crate) mod files;
+pub(crate) mod json;
+pub(crate) mod list_field;
+mod named_enum;
+mod op;
 mod reading;
+mod request;
+#[cfg(not(feature = "release-worker"))]
+mod results_folder;
+pub(crate) mod safe_text;
 mod severity;
-pub(crate) mod text;
+mod standard;
 
-pub(crate) use case::{Case, Purpose};
-pub use case::{Op, Request};
 pub use component::Component;
 pub(crate) use component::ComponentSet;
-pub(crate) use named::named_enum;
+pub(crate) use named_enum::named_enum;
+pub use op::Op;
+pub(crate) use op::{Input, ReadAgain};
 pub(crate) use reading::Crash;
 pub use reading::{Field, Outcome, Reading};
+pub use request::Request;
+pub(crate) use request::{Case, Purpose};
+#[cfg(not(feature = "release-worker"))]
+pub(crate) use results_folder::Folder;
 pub(crate) use severity::Severity;
+pub use standard::Standard;

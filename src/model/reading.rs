@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Component, ComponentSet, Purpose, Request, list, named_enum};
+use super::{Component, ComponentSet, Purpose, Request, list_field, named_enum};
 use crate::strict::{self, parts::Parts};
 
 named_enum! {
@@ -117,7 +117,7 @@ impl Reading {
     /// Exposes the decoded path segments.
     #[must_use]
     pub fn with_segments(self, segments: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        self.with(Component::Segments, Some(list::of_items(segments)))
+        self.with(Component::Segments, Some(list_field::of_items(segments)))
     }
 
     /// Exposes decoded keys and values, as [`Component::Pairs`] or [`Component::Chosen`].
@@ -127,11 +127,11 @@ impl Reading {
         component: Component,
         pairs: impl IntoIterator<Item = (impl AsRef<[u8]>, impl AsRef<[u8]>)>,
     ) -> Self {
-        self.with(component, Some(list::of_pairs(pairs)))
+        self.with(component, Some(list_field::of_pairs(pairs)))
     }
 
     pub(crate) fn with_nested(self, tree: Option<&serde_json::Value>) -> Self {
-        self.with(Component::Nested, tree.cloned().map(list::of_tree))
+        self.with(Component::Nested, tree.cloned().map(list_field::of_tree))
     }
 
     /// Exposes the serialization, if the request wants detail.
@@ -199,6 +199,18 @@ impl Reading {
         }
         reading.set_invalid(invalid);
         reading
+    }
+
+    /// A reference's reading of a valid URL. The URL Standard and RFC 3986 write components alike.
+    pub(crate) fn of_url(request: &Request<'_>, parts: &Parts<'_>) -> Self {
+        Self::from_parts(parts, ComponentSet::default()).with_serialized(request, || parts.recompose())
+    }
+
+    /// Turns a plain split into the decoder's refusal, which keeps its fields. If none of them is invalid, the
+    /// refusal is only the decoder's policy, and a parser that accepts is not wrong.
+    pub(crate) fn refused(self, request: &Request<'_>, error: strict::Error) -> Self {
+        let message = Self::rejected(request, error).message;
+        Self { outcome: Outcome::Rejected, error: Some(error), message, ..self }
     }
 
     pub(crate) fn set_invalid(&mut self, invalid: ComponentSet) {

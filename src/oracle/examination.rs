@@ -1,11 +1,10 @@
 //! All that the oracle learnt about one request.
 
-use super::{Leg, Observation, Oracle};
+use super::{Leg, Observation, ParserId, Readings};
 use crate::model::Reading;
 
 pub(crate) struct Examination {
-    /// In the order of the oracle's parsers.
-    pub readings: Vec<Reading>,
+    pub readings: Readings,
     /// For `roundtrip` and `normalize`: each different output, read again.
     pub rereadings: Vec<Rereading>,
     pub observations: Vec<Observation>,
@@ -13,9 +12,8 @@ pub(crate) struct Examination {
 
 pub(crate) struct Rereading {
     pub output: Vec<u8>,
-    /// The places of the parsers that wrote it.
-    pub writers: Vec<usize>,
-    pub readings: Vec<Reading>,
+    pub writers: Vec<ParserId>,
+    pub readings: Readings,
 }
 
 impl Examination {
@@ -33,16 +31,16 @@ impl Examination {
     }
 
     /// The readings among which one of its own observations was made.
-    pub(crate) fn context(&self, observation: &Observation) -> &[Reading] {
+    pub(crate) fn context(&self, observation: &Observation) -> &Readings {
         self.rereading(observation).map_or(&self.readings, |rereading| &rereading.readings)
     }
 
     /// The expected reading, then the other.
-    pub(crate) fn sides(&self, oracle: &Oracle, observation: &Observation) -> [&Reading; 2] {
+    pub(crate) fn sides(&self, observation: &Observation) -> [&Reading; 2] {
         let context = self.context(observation);
         match observation.leg {
-            Leg::Itself(index) => [&self.readings[index], &context[index]],
-            leg => oracle.ends(leg).map(|end| &context[end]),
+            Leg::Itself(id) => [&self.readings[id], &context[id]],
+            leg => leg.ends().map(|end| &context[end]),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! One judged difference on one input.
 
-use super::Relation;
-use crate::causes::Cause;
+use super::{ParserId, Relation};
+use crate::model::Standard;
 use crate::model::{Component, Severity};
-use crate::parsers::Standard;
+use crate::oracle::causes::Cause;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Observation {
@@ -15,22 +15,36 @@ pub(crate) struct Observation {
     pub rereading: Option<usize>,
 }
 
+/// Which two readings are compared. A difference between two parsers is made of up to three legs: the first
+/// against its reference, that reference against the other's, and the second parser against its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Leg {
     /// `strict` against the reference of this standard. Nobody is at fault.
     Standards(Standard),
-    /// The subject at this place against its own reference.
-    Subject(usize),
-    /// The parser at this place on the input, against itself on its own output.
-    Itself(usize),
+    /// This subject against its own reference.
+    Subject(ParserId),
+    /// This parser on the input, against itself on its own output.
+    Itself(ParserId),
 }
 
 impl Leg {
-    /// The place of the parser at fault.
-    pub(crate) fn at_fault(self) -> Option<usize> {
+    /// The parser whose reading is expected, then the one that is judged.
+    pub(crate) fn ends(self) -> [ParserId; 2] {
+        match self {
+            Self::Standards(standard) => [ParserId::STRICT, ParserId::reference_for(standard)],
+            Self::Subject(id) => [id.reference(), id],
+            Self::Itself(id) => [id, id],
+        }
+    }
+
+    pub(crate) fn judged(self) -> ParserId {
+        self.ends()[1]
+    }
+
+    pub(crate) fn at_fault(self) -> Option<ParserId> {
         match self {
             Self::Standards(_) => None,
-            Self::Subject(index) | Self::Itself(index) => Some(index),
+            Self::Subject(id) | Self::Itself(id) => Some(id),
         }
     }
 }
@@ -75,7 +89,7 @@ mod tests {
         for (place, severity) in
             [Severity::Low, Severity::High, Severity::High, Severity::Info].into_iter().enumerate()
         {
-            let (leg, why) = (Leg::Subject(3), Why::Unexplained(Relation::Other));
+            let (leg, why) = (Leg::Standards(Standard::Whatwg), Why::Unexplained(Relation::Other));
             Observation { leg, component: Component::Host, why, severity, rereading: Some(place) }
                 .add_to(&mut list);
         }

@@ -1,20 +1,7 @@
 //! The trait that every parser implements.
 
-use super::guard;
-use crate::model::{Op, Reading, Request, named_enum};
-
-named_enum! {
-    /// The standard that a parser claims, and is held to.
-    #[non_exhaustive]
-    pub enum Standard("standard") {
-        /// The `URI-reference` of RFC 3986.
-        Rfc3986 = "rfc3986",
-        /// The URL Standard of the WHATWG.
-        Whatwg = "whatwg",
-        /// The `request-target` of RFC 9112, section 3.2.
-        RequestTarget = "request-target",
-    }
-}
+use super::catch_panic::catch_panic;
+use crate::model::{Op, Reading, Request, Standard};
 
 /// A parser under test.
 pub trait Parser: Send {
@@ -38,11 +25,16 @@ pub trait Parser: Send {
     /// Its answers to a batch, in order. A parser in another process takes them in one exchange.
     #[doc(hidden)]
     fn read_all(&self, requests: &[Request<'_>]) -> Vec<Reading> {
-        requests.iter().map(|request| guard::read(self, request)).collect()
+        requests.iter().map(|request| ask(self, request)).collect()
     }
 
     /// Why it can give no more answers, if that is so. This ends the run.
     fn failure(&self) -> Option<String> {
         None
     }
+}
+
+/// Asks a parser safely: an operation that it lacks is skipped, and its panic becomes a reading.
+pub(crate) fn ask(parser: &(impl Parser + ?Sized), request: &Request<'_>) -> Reading {
+    if parser.supports(request.op) { catch_panic(|| parser.read(request)) } else { Reading::skipped() }
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Entry, View};
-use crate::model::bytes::{Bytes, json_document};
-use crate::model::{Case, Component, Op, Reading, list};
-use crate::oracle::{Examination, Oracle, Rereading};
+use super::{Contents, Entry};
+use crate::model::json::{Bytes, json_document};
+use crate::model::{Case, Component, ReadAgain, Reading, list_field};
+use crate::oracle::{Examination, Oracle, Readings, Rereading};
 
 pub(crate) fn finding(entry: Entry<'_>) -> Value {
     let mut value = json!(entry.finding);
@@ -14,7 +14,7 @@ pub(crate) fn finding(entry: Entry<'_>) -> Value {
     value
 }
 
-pub(crate) fn report(view: &View<'_>) -> String {
+pub(crate) fn report(view: &Contents<'_>) -> String {
     let findings = view.items.iter().map(|item| {
         let mut value = finding(item.entry);
         value["explanation"] = json!(item.explanation);
@@ -36,10 +36,10 @@ pub(crate) fn comparison(
     examination: &Examination,
     findings: Vec<Value>,
 ) -> Value {
-    let by_parser = |readings: &[Reading]| -> Map<String, Value> {
+    let by_parser = |readings: &Readings| -> Map<String, Value> {
         oracle
             .parsers_of(case.op)
-            .map(|(index, parser)| (parser.name().to_owned(), reading(&readings[index])))
+            .map(|(id, parser)| (parser.name().to_owned(), reading(&readings[id])))
             .collect()
     };
     let mut value = json!({"op": case.op, "input": Bytes(case.input.clone())});
@@ -51,10 +51,11 @@ pub(crate) fn comparison(
         oracle.parsers_of(case.op).map(|(_, parser)| (parser.name(), parser.version())).collect();
     if case.op.rereads() {
         let rereading = |again: &Rereading| {
-            let writers: Vec<&str> =
-                again.writers.iter().map(|&writer| oracle.parser(writer).name()).collect();
+            let writers: Vec<&str> = again.writers.iter().map(|&writer| oracle.name(writer)).collect();
             let mut readings = by_parser(&again.readings);
-            readings.retain(|name, _| case.op == Op::Roundtrip || writers.contains(&name.as_str()));
+            readings.retain(|name, _| {
+                case.op.read_again() == ReadAgain::ByEveryParser || writers.contains(&name.as_str())
+            });
             json!({"output": Bytes(again.output.clone()), "writers": writers, "readings": readings})
         };
         value["rereadings"] = examination.rereadings.iter().map(rereading).collect();
@@ -79,7 +80,7 @@ pub(crate) fn reading(reading: &Reading) -> Value {
 }
 
 fn field_value(field: Component, value: &[u8]) -> Value {
-    let strings = || list::strings(value).into_iter().map(Bytes).collect::<Vec<_>>();
+    let strings = || list_field::strings(value).into_iter().map(Bytes).collect::<Vec<_>>();
     match field {
         Component::Segments => json!(strings()),
         Component::Pairs | Component::Chosen => json!(strings().chunks(2).collect::<Vec<_>>()),

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::{View, template};
+use super::{Contents, template};
 
-pub(crate) fn render(view: &View<'_>) -> Result<String> {
+pub(crate) fn render(view: &Contents<'_>) -> Result<String> {
     template::render("junit.xml", include_str!("junit.xml"), view)
 }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Entry;
-use super::table::{self, BOLD, Cell, DIM, MARKED, counted};
+use super::terminal::{self, BOLD, Cell, DIM, MARKED, counted};
 use crate::catalog::Status;
-use crate::model::{Component, Outcome, Severity, text};
+use crate::model::{Component, Outcome, Severity, safe_text};
 use crate::triage::{Finding, Side, Verdict, Witness};
 
 /// The columns that a table with ids needs.
@@ -43,7 +43,7 @@ impl<'a> Section<'a> {
         match self {
             Self::Bypasses => "Bypasses, from what the check sees to what the use does".to_owned(),
             Self::Unexplained => "Unexplained".to_owned(),
-            Self::Deviations(parser) => format!("{} against its reference", text::prose(parser)),
+            Self::Deviations(parser) => format!("{} against its reference", safe_text::prose(parser)),
             Self::Standards => "The standards differ".to_owned(),
         }
     }
@@ -96,14 +96,14 @@ pub(crate) fn render(entries: &[Entry<'_>], detail: Detail, width: Option<usize>
     sections.sort_by_key(|(section, _)| (*section > Section::Unexplained, *section == Section::Standards));
     let mut rows = Vec::new();
     if !sections.is_empty() {
-        rows.push(table::heading(["", "EFFECT", "FINDING", "WITNESS", "EXPECTED → READ"]));
+        rows.push(terminal::heading(["", "EFFECT", "FINDING", "WITNESS", "EXPECTED → READ"]));
     }
     for (section, members) in sections {
         rows.push(vec![Cell::overflowing(section.title(), BOLD)]);
         rows.extend(members);
     }
     let fit = |line| console::truncate_str(line, width.unwrap_or(usize::MAX), "…") + "\n";
-    let table = table::render(&rows);
+    let table = terminal::table(&rows);
     let mut text: String = table.lines().map(fit).collect();
     if detail == Detail::Grouped && shown.len() < entries.len() {
         let folded = counted(folded.iter().map(Vec::len).sum(), "finding");
@@ -129,7 +129,7 @@ fn row(group: &[Entry<'_>], width: usize) -> Vec<Cell> {
     vec![
         status_cell(status),
         Cell::severity(finding.severity),
-        Cell::plain(format!("{}{more}{}", text::prose(name), stance.unwrap_or_default())),
+        Cell::plain(format!("{}{more}{}", safe_text::prose(name), stance.unwrap_or_default())),
         Cell::plain(witness(&finding.witness, witness_width)),
         Cell::plain(readings),
     ]
@@ -145,8 +145,8 @@ pub(super) fn status_cell(status: Status) -> Cell {
 
 /// The reference, then `on` and the base.
 pub(crate) fn witness(witness: &Witness, width: usize) -> String {
-    let base = witness.base.as_ref().map(|base| format!(" on {}", text::clipped(&base.0, width)));
-    text::clipped(&witness.input.0, width) + &base.unwrap_or_default()
+    let base = witness.base.as_ref().map(|base| format!(" on {}", safe_text::clipped(&base.0, width)));
+    safe_text::clipped(&witness.input.0, width) + &base.unwrap_or_default()
 }
 
 /// A side's value, or its outcome where that is what differs.
@@ -160,7 +160,7 @@ pub(crate) fn reading(finding: &Finding, side: &Side, width: usize) -> String {
         _ if !values_differ || side.outcome != Outcome::Accepted && !is_plain_split => {
             side.outcome.to_string()
         }
-        Some(value) => text::clipped(&value.0, width),
+        Some(value) => safe_text::clipped(&value.0, width),
         None => "‹none›".to_owned(),
     }
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::view::{Item, View};
+use super::contents::{Contents, Item};
 use crate::catalog::Status;
 use crate::model::Severity;
-use crate::model::bytes::json_document;
+use crate::model::json::json_document;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 /// `folder` is the path from the root of the repository to the catalog, as a URI that is empty or ends in `/`.
-pub(crate) fn render(view: &View<'_>, folder: &str) -> String {
+pub(crate) fn render(view: &Contents<'_>, folder: &str) -> String {
     let items: Vec<&Item<'_>> = view.items.iter().filter(|item| item.status != Status::Fixed).collect();
     let mut worst: BTreeMap<String, &Item<'_>> = BTreeMap::new();
     for &item in &items {

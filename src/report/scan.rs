@@ -2,20 +2,20 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use serde_json::{Value, json};
 
-use super::table::{self, BOLD, Cell, DIM};
-use super::{Entry, camps, list};
-use crate::material::Place;
-use crate::model::bytes::json_line;
-use crate::model::{Case, Severity, text};
+use super::terminal::{self, BOLD, Cell, DIM};
+use super::{Entry, agreeing_parsers, list};
+use crate::model::json::json_line;
+use crate::model::{Case, Severity, safe_text};
 use crate::oracle::{Examination, Observation, Oracle};
 use crate::triage::Witness;
 
 pub(crate) struct Count {
     lines: usize,
-    first: Place,
+    first: String,
     last_serial: usize,
     /// The worst effect on these lines.
     severity: Severity,
@@ -27,13 +27,13 @@ impl Count {
         counts: &mut BTreeMap<String, Self>,
         id: &str,
         serial: usize,
-        place: &Place,
+        place: &dyn Display,
         severity: Severity,
     ) {
         let Some(count) = counts.get_mut(id) else {
             counts.insert(
                 id.to_owned(),
-                Self { lines: 1, first: place.clone(), last_serial: serial, severity },
+                Self { lines: 1, first: place.to_string(), last_serial: serial, severity },
             );
             return;
         };
@@ -44,7 +44,7 @@ impl Count {
     pub(crate) fn added_to(&self, mut finding: Value) -> Value {
         finding["severity_here"] = json!(self.severity);
         finding["lines"] = json!(self.lines);
-        finding["first"] = json!(self.first.to_string());
+        finding["first"] = json!(self.first);
         finding
     }
 }
@@ -66,11 +66,11 @@ pub(crate) fn summary(rows: &[(Entry<'_>, &Count)]) -> String {
             Cell::severity(count.severity),
             Cell::plain(indicatif::HumanCount(count.lines as u64)),
             Cell::plain(&finding.id),
-            Cell::plain(text::prose(&count.first.to_string())),
+            Cell::plain(safe_text::prose(&count.first)),
         ]
     };
-    let heading = (!rows.is_empty()).then(|| table::heading(["", "EFFECT", "LINES", "FINDING", "FIRST"]));
-    table::render(&heading.into_iter().chain(rows.iter().map(row)).collect::<Vec<_>>())
+    let heading = (!rows.is_empty()).then(|| terminal::heading(["", "EFFECT", "LINES", "FINDING", "FIRST"]));
+    terminal::table(&heading.into_iter().chain(rows.iter().map(row)).collect::<Vec<_>>())
 }
 
 /// The findings of one input, each with the difference behind it.
@@ -78,7 +78,7 @@ type Shown<'a> = [(String, &'a Observation)];
 
 pub(crate) fn line(
     oracle: &Oracle,
-    place: &Place,
+    place: &dyn Display,
     case: &Case,
     examination: &Examination,
     shown: &Shown<'_>,
@@ -86,22 +86,24 @@ pub(crate) fn line(
     let mut rows = Vec::new();
     for (id, observation) in shown {
         rows.push(vec![Cell::plain(" "), Cell::overflowing(format!("{}  {id}", observation.severity), BOLD)]);
-        let value = |reading| camps::value(reading, observation.component, 200);
-        for (value, members) in camps::by(oracle, case.op, examination.context(observation), value) {
+        let value = |reading| agreeing_parsers::value(reading, observation.component, 200);
+        for (value, members) in
+            agreeing_parsers::grouped_by(oracle, case.op, examination.context(observation), value)
+        {
             rows.push(vec![
                 Cell::plain(" "),
-                Cell::styled(camps::names(oracle, &members), DIM),
+                Cell::styled(agreeing_parsers::names(oracle, &members), DIM),
                 Cell::plain(value),
             ]);
         }
     }
     let input = list::witness(&Witness::of(case), usize::MAX);
-    format!("{}  {input}\n{}\n", text::prose(&place.to_string()), table::render(&rows))
+    format!("{}  {input}\n{}\n", safe_text::prose(&place.to_string()), terminal::table(&rows))
 }
 
 pub(crate) fn line_as_json(
     oracle: &Oracle,
-    place: &Place,
+    place: &dyn Display,
     case: &Case,
     examination: &Examination,
     shown: &Shown<'_>,

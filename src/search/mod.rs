@@ -1,22 +1,23 @@
-//! The search: the body of every fuzz target, in cargo-fuzz and in the `urldiff` binary alike.
+//! Makes inputs, keeps those that show something new, and minimizes them.
 //!
-//! It never stops at a difference. The first input to show one goes to a spool of raw files, from
-//! which triage works out everything else.
+//! A search never stops at a difference. The first input to show one goes to a spool of raw files, from which
+//! triage works out everything else.
 
-pub(crate) mod aid;
-pub(crate) mod artifacts;
+pub(crate) mod ablation;
+pub(crate) mod backoff;
+pub(crate) mod behaviour;
+pub(crate) mod corpus;
 #[cfg(feature = "cli")]
-pub(crate) mod batched;
-mod characters;
-pub(crate) mod dictionary;
-pub(crate) mod feedback;
-pub(crate) mod generator;
-pub(crate) mod harness;
-pub(crate) mod job;
+pub(crate) mod corpus_shrinking;
+pub(crate) mod differential;
+pub(crate) mod driver;
+pub(crate) mod minimize;
 pub(crate) mod mutator;
 pub(crate) mod novelty;
-pub(crate) mod progress;
 #[cfg(feature = "cli")]
-pub(crate) mod selection;
+pub(crate) mod pacing;
+#[cfg(feature = "cli")]
+mod quarantine;
+pub(crate) mod source;
 pub(crate) mod spool;
 pub(crate) mod sweep;

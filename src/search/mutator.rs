@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use arbitrary::Unstructured;
 use fastrand::Rng;
 
-use super::generator::{self, Generator};
-use crate::anatomy;
+use crate::model::Standard;
 use crate::model::{Case, Component, Op};
-use crate::parsers::Standard;
+use crate::operations;
+use crate::operations::generator::{Generator, url, words};
+use crate::oracle::regions::{offset, regions};
 
 /// The longest input that the search makes.
 pub(crate) const MAX_LENGTH: usize = 4096;
@@ -27,18 +27,18 @@ pub(crate) fn mutate(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'
     let range = at..boundary(text, at + 1 + rng.usize(..4) * rng.usize(..4));
     let (range, replacement) = match rng.u8(..32) {
         0..4 => return mutate_bytes(text),
-        4..12 => (at..at, generated(rng, |generator| generator.oddity())),
-        12..14 => (at..boundary(text, at + 1), generated(rng, |generator| generator.oddity())),
+        4..12 => (at..at, generated(rng, words::oddity)),
+        12..14 => (at..boundary(text, at + 1), generated(rng, words::oddity)),
         14..18 => (range, Vec::new()),
         18 => label_in_punycode(op, text, rng).unwrap_or((range, Vec::new())),
         19..25 => {
             let (component, range) = some_field(op, text, rng);
-            (range, generated(rng, |generator| generator.component(component)))
+            (range, generated(rng, |generator| url::component(generator, component)))
         }
         25 => (some_field(op, text, rng).1, Vec::new()),
         26 => {
             let digits = text[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-            (at..at + digits, generated(rng, |generator| generator.number()))
+            (at..at + digits, generated(rng, words::number))
         }
         27 => (
             range.clone(),
@@ -62,13 +62,31 @@ pub(crate) fn mutate(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'
 pub(crate) fn fresh(op: Op, rng: &mut Rng) -> Case {
     let mut entropy = [0; 128];
     rng.fill(&mut entropy);
-    generator::case(op, &entropy)
+    generate(op, &entropy)
 }
 
-/// [`mutate`], for a loop without libFuzzer.
-pub(crate) fn mutate_alone(case: &mut Case, rng: &mut Rng) {
-    let mut own = rng.fork();
-    mutate(case, rng, &mut |text| mutate_bytes(text, &mut own));
+/// The case that these random bytes stand for in the operation's grammar.
+pub(crate) fn generate(op: Op, entropy: &[u8]) -> Case {
+    let mut generator = Generator::new(entropy);
+    let input = generator.generate(operations::of(op).generate);
+    Case { op, input, base: if op.has_base() { generator.generate(url::absolute) } else { Vec::new() } }
+}
+
+/// Puts a word in, with a delimiter on either side now and then: `http://a/` becomes `http://b.example@a/`.
+pub(super) fn insert_word(text: &mut Vec<u8>, word: &str, rng: &mut Rng) {
+    const MARKS: [&str; 12] = ["", "", "/", "@", ".", "?", "#", ":", "&", "=", ";", "\\"];
+    let at = position(text, rng);
+    let [before, after] = [(); 2].map(|()| MARKS[rng.usize(..MARKS.len())]);
+    text.splice(at..at, [before, word, after].concat().into_bytes());
+}
+
+/// Escapes a byte once or twice, with its equals after it, so that `..` becomes `%2e%2e` or `%252e%252e`.
+pub(super) fn escape_run(text: &mut Vec<u8>, rng: &mut Rng) {
+    let at = position(text, rng);
+    let Some(&byte) = text.get(at) else { return };
+    let length = text[at..].iter().take_while(|&&other| other == byte).count();
+    let escaped = format!("%{}{byte:02x}", if rng.bool() { "25" } else { "" });
+    text.splice(at..at + length, escaped.repeat(length).into_bytes());
 }
 
 /// Stands in for libFuzzer's own mutator, which only works inside its loop.
@@ -87,14 +105,11 @@ const ESCAPE_ALL: &percent_encoding::AsciiSet = &percent_encoding::AsciiSet::EMP
 fn generated(rng: &mut Rng, build: impl FnOnce(&mut Generator<'_>) -> arbitrary::Result<()>) -> Vec<u8> {
     let mut entropy = [0; 40];
     rng.fill(&mut entropy);
-    let mut generator = Generator { entropy: Unstructured::new(&entropy), text: Vec::new() };
-    // Running out of entropy only cuts the text short.
-    let _ = build(&mut generator);
-    generator.text
+    Generator::new(&entropy).generate(build)
 }
 
 /// Half of the time beside a delimiter, where parsers decide.
-pub(crate) fn position(text: &[u8], rng: &mut Rng) -> usize {
+fn position(text: &[u8], rng: &mut Rng) -> usize {
     let at = rng.usize(..=text.len());
     if rng.bool() {
         return boundary(text, at);
@@ -112,18 +127,17 @@ fn boundary(text: &[u8], at: usize) -> usize {
 
 /// A label of the host in its other spelling, in its place or beside it. Parsers check the two in different code.
 fn label_in_punycode(op: Op, text: &[u8], rng: &mut Rng) -> Option<(Range<usize>, Vec<u8>)> {
-    let (_, host) =
-        anatomy::regions(op, Standard::Whatwg, text).find(|(region, _)| *region == Component::Host)?;
+    let (_, host) = regions(op, Standard::Whatwg, text).find(|(region, _)| *region == Component::Host)?;
     let label = host.split(|&byte| byte == b'.').find(|label| !label.is_ascii())?;
     let encoded = idna::punycode::encode_str(std::str::from_utf8(label).ok()?)?;
-    let start = anatomy::offset(text, label);
+    let start = offset(text, label);
     let (replaced, dot) = if rng.bool() { (label.len(), "") } else { (0, ".") };
     Some((start..start + replaced, format!("xn--{encoded}{dot}").into_bytes()))
 }
 
 fn some_field(op: Op, text: &[u8], rng: &mut Rng) -> (Component, Range<usize>) {
-    let fields: Vec<_> = anatomy::regions(op, Standard::Rfc3986, text).collect();
+    let fields: Vec<_> = regions(op, Standard::Rfc3986, text).collect();
     let (component, field) = fields[rng.usize(..fields.len())];
-    let start = anatomy::offset(text, field);
+    let start = offset(text, field);
     (component, start..start + field.len())
 }

@@ -10,8 +10,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::novelty::Novelty;
-use crate::files::{self, Durability};
-use crate::model::bytes::{Bytes, json_line};
+use crate::model::files::{self, Durability};
+use crate::model::json::{Bytes, json_line};
 use crate::model::{Case, Op, Request};
 use crate::oracle::Oracle;
 
@@ -41,30 +41,31 @@ impl Entry {
     }
 }
 
-const CAPPED: &str = "capped";
+const FLOOD_MARK: &str = "capped";
 const LOCK: &str = ".lock";
 const ARTIFACT_KINDS: [&str; 4] = ["crash-", "timeout-", "oom-", "leak-"];
 
 impl Spool {
-    pub(crate) fn keep(&self, op: Op, input: &[u8]) -> io::Result<()> {
-        self.write(op.name(), input, "")
+    /// Keeps an input, and names the parsers of which `novelty` keeps no more differences without a cause.
+    pub(crate) fn keep(
+        &self,
+        op: Op,
+        input: &[u8],
+        oracle: &Oracle,
+        novelty: &mut Novelty,
+    ) -> io::Result<()> {
+        self.write(op.name(), input, "")?;
+        let mut flooded = novelty.newly_flooded.drain(..);
+        flooded.try_for_each(|leg| self.write(FLOOD_MARK, oracle.name(leg.judged()).as_bytes(), ""))
     }
 
-    pub(super) fn keep_debug_panic(&self, op: Op, panic: &DebugPanic) -> io::Result<()> {
+    pub(crate) fn keep_debug_panic(&self, op: Op, panic: &DebugPanic) -> io::Result<()> {
         self.write(op.name(), json_line(panic).as_bytes(), ".json")
     }
 
-    /// Names the parsers of which later differences without a cause are not kept.
-    pub(crate) fn mark_capped(&self, oracle: &Oracle, novelty: &mut Novelty) -> io::Result<()> {
-        novelty.newly_capped.drain(..).try_for_each(|leg| {
-            let name = oracle.judged(leg).name();
-            self.write(CAPPED, name.as_bytes(), "")
-        })
-    }
-
-    /// The parser that a mark of `mark_capped` names.
-    pub(crate) fn read_cap(path: &Path) -> Option<String> {
-        file_name(path).starts_with(CAPPED).then(|| fs::read_to_string(path).ok())?
+    /// The parser that flooded the search, if the file is such a mark.
+    pub(crate) fn read_flood_mark(path: &Path) -> Option<String> {
+        if file_name(path).starts_with(FLOOD_MARK) { fs::read_to_string(path).ok() } else { None }
     }
 
     fn write(&self, kind: &str, bytes: &[u8], extension: &str) -> io::Result<()> {

@@ -7,39 +7,8 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_normalizer::uts46::Uts46MapperBorrowed;
 
 use crate::model::{Case, Op};
+use crate::operations;
 use crate::strict::percent::escape;
-
-/// The base, then the text that is varied. `a` and `b` are two planted hosts.
-fn shapes(op: Op) -> &'static [(&'static str, &'static str)] {
-    match op {
-        Op::Parse => &[
-            ("", "http://u:p@a.b:81/p/q?r#s"),
-            ("", "http://a@b/"),
-            ("", "x://u@a.b:81/p?r#s"),
-            ("", "ws://[::1]:81"),
-            ("", "ws://1.2.3.4"),
-            ("", "ws://a/p/../q"),
-            ("", "file://a/c:/p"),
-            ("", "file:///c:/p"),
-            ("", "x:p?r#s"),
-            ("", "//a/p?r"),
-            ("", "a:81"),
-        ],
-        Op::Roundtrip | Op::Normalize => &[("", "http://u@a:81/p?r#s"), ("", "x://a/p"), ("", "x:/./p")],
-        Op::Target => &[("", "/p/../q?k=v&l")],
-        Op::Query => &[("", "k=v&k=w"), ("", "a[b][]=v")],
-        Op::Percent => &[("", "a%41b")],
-        Op::Resolve => &[
-            ("https://a/x/y?z", "//u@b:81/p"),
-            ("https://a/x/y?z", "/b"),
-            ("https://a/x/y?z", "../p?r#s"),
-            ("https://a/x/y?z", "https:b"),
-            ("x://a/x/y?z", "/b/../p"),
-            ("file://a/c:/y", "../d:/p"),
-            ("x:y", "#s"),
-        ],
-    }
-}
 
 /// Every scalar that UTS #46, NFKC or a change of case drops, or turns into ASCII or into a delimiter.
 static SCALARS: LazyLock<Vec<char>> = LazyLock::new(|| {
@@ -104,7 +73,10 @@ pub(crate) struct Sweep {
 
 impl Sweep {
     pub(crate) fn new(op: Op) -> Self {
-        Self::over(op, shapes(op).iter().map(|&(base, text)| (base.into(), text.into())).collect())
+        Self::over(
+            op,
+            operations::of(op).sweep.iter().map(|&(base, text)| (base.into(), text.into())).collect(),
+        )
     }
 
     /// There must be a shape.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::charset::{ALPHA, SCHEME, UNRESERVED};
 use super::parts::Parts;
+use super::parts::ascii;
 use super::percent::{EncodeSet, encode};
-use super::uri::ascii;
 use super::{Host, default_port};
 
 /// Builds a URI in which no value can change the structure: what is put in is what parses out. A

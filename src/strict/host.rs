@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use super::parser::Cursor;
+use super::grammar::Cursor;
+use super::parts::ascii;
 use super::percent::{EncodeSet, decode, encode};
-use super::uri::ascii;
-use super::{Error, Uri, ip};
+use super::{Error, ip};
 
 /// A host, by its kind. `Display` writes it as it stands in a URI.
 ///
@@ -54,10 +54,10 @@ impl<'a> Host<'a> {
 
     fn checked(mut cursor: Cursor<'a>) -> Result<Self, Error> {
         cursor.host()?;
-        Self::of_valid(ascii(cursor.finish()?.text))
+        Self::of_valid(ascii(cursor.end()?))
     }
 
-    fn of_valid(host: &'a str) -> Result<Self, Error> {
+    pub(super) fn of_valid(host: &'a str) -> Result<Self, Error> {
         let Some(literal) = host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
             let name = decode(host)?;
             let address = name.parse().ok().filter(|_| ip::ipv4_end(name.as_bytes(), 0) == Ok(name.len()));
@@ -80,14 +80,6 @@ impl<'a> Host<'a> {
             [b'0', b'x' | b'X', digits @ ..] => digits.iter().all(u8::is_ascii_hexdigit),
             digits => !digits.is_empty() && digits.iter().all(u8::is_ascii_digit),
         }
-    }
-}
-
-impl<'a> Uri<'a> {
-    /// The host by its kind. Refuses a name that does not decode to UTF-8.
-    pub fn parsed_host(&self) -> Result<Option<Host<'a>>, Error> {
-        let parse = |host| Host::of_valid(host).map_err(|error| error.shifted(self.offset_of(host)));
-        self.host().map(parse).transpose()
     }
 }
 

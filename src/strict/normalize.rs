@@ -1,34 +1,10 @@
 //! Normalization and equivalence (RFC 3986, section 6).
 
 use super::charset::UNRESERVED;
+use super::default_port;
 use super::parts::Parts;
 use super::percent::{escape, escape_at};
 use super::resolve::without_dot_segments;
-use super::uri::ascii;
-use super::{Uri, default_port};
-
-impl Uri<'_> {
-    /// The normal form, by syntax (section 6.2.2) and by scheme (section 6.2.3).
-    ///
-    /// The scheme and the host become lowercase, escapes uppercase, and escaped unreserved characters
-    /// plain. Dot segments go, unless the reference is relative. So does an empty or
-    /// default port, and an empty path after an authority becomes `/`. Normalizing twice changes
-    /// nothing, and a path never turns into a host.
-    ///
-    /// ```
-    /// let uri = urldiff::strict::parse("HTTP://A.example:80/x/../%7ea%2f")?;
-    /// assert_eq!(uri.normalize(), "http://a.example/~a%2F");
-    /// # Ok::<(), urldiff::strict::Error>(())
-    /// ```
-    pub fn normalize(&self) -> String {
-        with_normal_parts(&self.parts, |parts| ascii(&parts.recompose()).to_owned())
-    }
-
-    /// Whether both have the same normal form, fragment included.
-    pub fn is_equivalent(&self, other: &Uri<'_>) -> bool {
-        self.normalize() == other.normalize()
-    }
-}
 
 pub(crate) fn with_normal_parts<T>(parts: &Parts<'_>, borrower: impl FnOnce(&Parts<'_>) -> T) -> T {
     let scheme = parts.scheme.map(<[u8]>::to_ascii_lowercase);

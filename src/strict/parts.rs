@@ -48,3 +48,8 @@ impl<'a> Parts<'a> {
         text
     }
 }
+
+/// The grammar admits only ASCII.
+pub(super) fn ascii(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).expect("the grammar admits only ASCII")
+}

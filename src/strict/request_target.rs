@@ -1,6 +1,6 @@
 //! The request target of HTTP/1.1 (RFC 9112, section 3.2).
 
-use super::parser::Cursor;
+use super::grammar::Cursor;
 use super::{Error, ErrorKind, Uri};
 
 /// The four forms of a request target.
@@ -47,12 +47,12 @@ pub fn parse_request_target(input: &(impl AsRef<[u8]> + ?Sized)) -> Result<(Form
     if cursor.peek() == Some(b'#') {
         return Err(cursor.error(ErrorKind::UnexpectedFragment));
     }
-    Ok((form, cursor.finish()?))
+    Ok((form, Uri::finish(cursor)?))
 }
 
 /// `authority-form = uri-host ":" port`
 fn authority_form(input: &[u8]) -> Option<Uri<'_>> {
     let mut cursor = Cursor::new(input);
     cursor.host().ok()?;
-    cursor.port().then(|| cursor.finish().ok())?
+    if cursor.port() { Uri::finish(cursor).ok() } else { None }
 }

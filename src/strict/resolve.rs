@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::parts::Parts;
-use super::uri::ascii;
-use super::{Error, ErrorKind, Uri};
+use super::parts::{Parts, ascii};
 
 /// The target of a reference. Its `Display` form is a URI.
 ///
@@ -15,25 +13,6 @@ use super::{Error, ErrorKind, Uri};
 pub struct Resolved<'a> {
     all_but_path: Parts<'a>,
     path: Cow<'a, [u8]>,
-}
-
-impl<'a> Uri<'a> {
-    /// Resolves a reference with this URI as the base, whose fragment plays no part. Fails if the
-    /// base has no scheme.
-    ///
-    /// ```
-    /// use urldiff::strict::parse;
-    ///
-    /// let target = parse("https://a.example/x/y")?.resolve(&parse("../z?q")?)?;
-    /// assert_eq!(target.to_string(), "https://a.example/z?q");
-    /// # Ok::<(), urldiff::strict::Error>(())
-    /// ```
-    pub fn resolve(&self, reference: &Uri<'a>) -> Result<Resolved<'a>, Error> {
-        match self.parts.scheme {
-            Some(_) => Ok(transform(&self.parts, &reference.parts)),
-            None => Err(Error::new(ErrorKind::InvalidBase, 0)),
-        }
-    }
 }
 
 impl<'a> Resolved<'a> {
@@ -46,17 +25,17 @@ impl<'a> Resolved<'a> {
         ascii(self.all_but_path.scheme.unwrap_or_default())
     }
 
-    /// The userinfo, as in [`Uri::userinfo`].
+    /// The userinfo, as in [`Uri::userinfo`](super::Uri::userinfo).
     pub fn userinfo(&self) -> Option<&'a str> {
         self.all_but_path.userinfo.map(ascii)
     }
 
-    /// The host, as in [`Uri::host`].
+    /// The host, as in [`Uri::host`](super::Uri::host).
     pub fn host(&self) -> Option<&'a str> {
         self.all_but_path.host.map(ascii)
     }
 
-    /// The port, as in [`Uri::port`].
+    /// The port, as in [`Uri::port`](super::Uri::port).
     pub fn port(&self) -> Option<&'a str> {
         self.all_but_path.port.map(ascii)
     }
@@ -66,12 +45,12 @@ impl<'a> Resolved<'a> {
         ascii(&self.path)
     }
 
-    /// The query, as in [`Uri::query`].
+    /// The query, as in [`Uri::query`](super::Uri::query).
     pub fn query(&self) -> Option<&'a str> {
         self.all_but_path.query.map(ascii)
     }
 
-    /// The fragment, as in [`Uri::fragment`].
+    /// The fragment, as in [`Uri::fragment`](super::Uri::fragment).
     pub fn fragment(&self) -> Option<&'a str> {
         self.all_but_path.fragment.map(ascii)
     }

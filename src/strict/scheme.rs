@@ -1,6 +1,7 @@
 //! What the well-known schemes ask of a URI beyond the generic syntax.
 
-use super::{Error, ErrorKind, Uri};
+use super::ErrorKind;
+use super::parts::Parts;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Authority {
@@ -14,15 +15,35 @@ enum Authority {
     Login,
 }
 
-struct Shape {
+pub(super) struct Shape {
     default_port: Option<u16>,
     authority: Authority,
-    path_fits: fn(&str) -> bool,
+    pub path_fits: fn(&str) -> bool,
     has_query: bool,
     has_fragment: bool,
 }
 
-fn shape(scheme: &str) -> Option<Shape> {
+impl Shape {
+    /// The first component, apart from the path, that the scheme lacks or forbids.
+    pub(super) fn misfit<'a>(&self, parts: &Parts<'a>) -> Option<(&'a [u8], ErrorKind)> {
+        let needs_host = matches!(self.authority, Authority::Server | Authority::Login);
+        if needs_host && parts.host.is_none_or(<[u8]>::is_empty) {
+            return Some((parts.host.unwrap_or(parts.path), ErrorKind::MissingHost));
+        }
+        let allowed = [
+            (parts.userinfo, matches!(self.authority, Authority::Login | Authority::Optional)),
+            (parts.host, self.authority != Authority::Forbidden),
+            (parts.port, self.authority != Authority::HostOnly),
+            (parts.query, self.has_query),
+            (parts.fragment, self.has_fragment),
+        ];
+        let unexpected =
+            allowed.into_iter().filter(|(_, is_allowed)| !is_allowed).find_map(|(part, _)| part)?;
+        Some((unexpected, ErrorKind::UnexpectedComponent))
+    }
+}
+
+pub(super) fn shape(scheme: &str) -> Option<Shape> {
     let server = |port| Shape {
         default_port: Some(port),
         authority: Authority::Server,
@@ -77,51 +98,4 @@ fn shape(scheme: &str) -> Option<Shape> {
 /// ```
 pub fn default_port(scheme: &str) -> Option<u16> {
     shape(scheme)?.default_port
-}
-
-impl Uri<'_> {
-    /// The port as a number, or else the scheme's default. Refuses a port above 65535.
-    pub fn port_or_default(&self) -> Result<Option<u16>, Error> {
-        match self.port().filter(|port| !port.is_empty()) {
-            Some(port) => port.parse().map(Some).map_err(|_| self.error_at(port, ErrorKind::InvalidPort)),
-            None => Ok(self.scheme().and_then(default_port)),
-        }
-    }
-
-    /// Checks that the URI has the components that its scheme needs, and none that it forbids. It
-    /// knows http, https, ws, wss, ftp, file, mailto, news, telnet, rtsp and rtspu, and refuses other
-    /// schemes.
-    ///
-    /// ```
-    /// use urldiff::strict::{ErrorKind, parse};
-    ///
-    /// assert!(parse("mailto:ann@a.example?subject=hi")?.check_shape().is_ok());
-    /// assert_eq!(parse("http:a.example")?.check_shape().unwrap_err().kind(), ErrorKind::MissingHost);
-    /// assert_eq!(parse("wss://a.example/#f")?.check_shape().unwrap_err().kind(), ErrorKind::UnexpectedComponent);
-    /// # Ok::<(), urldiff::strict::Error>(())
-    /// ```
-    pub fn check_shape(&self) -> Result<(), Error> {
-        let scheme = self.scheme().ok_or(Error::new(ErrorKind::MissingScheme, 0))?;
-        let shape = shape(scheme).ok_or(Error::new(ErrorKind::UnknownScheme, 0))?;
-        let needs_host = matches!(shape.authority, Authority::Server | Authority::Login);
-        if needs_host && self.host().is_none_or(str::is_empty) {
-            return Err(self.error_at(self.host().unwrap_or(self.path()), ErrorKind::MissingHost));
-        }
-        let unexpected = [
-            self.userinfo().filter(|_| !matches!(shape.authority, Authority::Login | Authority::Optional)),
-            self.host().filter(|_| shape.authority == Authority::Forbidden),
-            self.port().filter(|_| shape.authority == Authority::HostOnly),
-            self.query().filter(|_| !shape.has_query),
-            self.fragment().filter(|_| !shape.has_fragment),
-        ];
-        if let Some(component) = unexpected.into_iter().flatten().next() {
-            return Err(self.error_at(component, ErrorKind::UnexpectedComponent));
-        }
-        self.port_or_default()?;
-        if (shape.path_fits)(self.path()) {
-            Ok(())
-        } else {
-            Err(self.error_at(self.path(), ErrorKind::InvalidPath))
-        }
-    }
 }

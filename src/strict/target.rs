@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::charset::PATH;
+use super::parts::ascii;
 use super::percent::{decode, raw_offset};
 use super::query::Piece;
-use super::uri::ascii;
 use super::{Error, ErrorKind, Limits, Query};
 
 /// The decoded path segments and query pairs of a target such as `/a/b?k=v`.

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::causes::{self, Cause, Stance};
-use crate::model::bytes::Bytes;
+use crate::audit::Policy;
+use crate::model::json::Bytes;
 use crate::model::{Case, Component, Op, Outcome, Reading, Severity, named_enum};
+use crate::oracle::causes::{self, Cause, Stance};
 
 named_enum! {
     /// Who is wrong.
@@ -41,7 +42,25 @@ pub(crate) struct Finding {
     pub with_debug_assertions: Option<Effect>,
     /// For a bypass, whose expected side is the check and whose actual side is the use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub audit: Option<super::Story>,
+    pub audit: Option<AuditRecord>,
+}
+
+/// What the use did is the finding's effect. The names are only ever printed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AuditRecord {
+    pub policy: Policy,
+    pub check: String,
+    #[serde(rename = "use")]
+    pub used: String,
+    pub saw: String,
+    pub why: String,
+    pub fix: String,
+    /// Harmless inputs that the check allowed, and a mended one should too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allowed: Vec<Bytes>,
+    /// The options of the policy, where they were recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,189 +1,23 @@
-//! The cold path: from an input to its findings, each with an id and two witnesses.
+//! From an input to its findings, each with an id and two witnesses. It is slow, and runs after the search.
 
+mod bulk;
 mod bypass;
-mod census;
+#[cfg(feature = "cli")]
+pub(crate) mod changes;
+mod collector;
 mod debug_panic;
-mod deciding;
+pub(crate) mod deciding_bytes;
+pub(crate) mod effect_text;
 mod finding;
-mod identity;
-mod inheritance;
-mod readable;
-mod recognition;
-mod root;
-pub(crate) mod story;
-mod verdicts;
-mod witness;
+mod finding_id;
+mod inherited_faults;
+mod readable_witness;
+mod recheck;
+mod root_fault;
+pub(crate) mod stored_findings;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
-
-pub(crate) use bypass::Story;
-pub(crate) use census::Census;
-pub(crate) use deciding::{Marks, characters, likely_bytes};
-pub(crate) use finding::{Effect, Finding, Side, Verdict, Witness};
-use identity::Fault;
-use root::Shown;
-use verdicts::Verdicts;
-
-use crate::model::{Case, Component, Purpose, Reading, Severity};
-use crate::oracle::{Examination, Leg, Observation, Oracle};
-
-pub(crate) struct Triage<'a> {
-    oracle: &'a Oracle,
-    /// Findings from earlier runs. Their witnesses are kept where they still hold, so that the same
-    /// finding is the same bytes everywhere.
-    earlier: BTreeMap<String, Finding>,
-    found: BTreeMap<String, Finding>,
-    named: RefCell<HashMap<Case, Vec<Named>>>,
-    verdicts: Verdicts,
-    /// Whether an input must never be stored as it came, even if minimizing fails.
-    is_discreet: bool,
-}
-
-/// A difference on a minimal case, with its id and its root.
-type Named = (Observation, String, Shown);
-
-/// A finding as one input shows it.
-pub(crate) struct Sighting {
-    pub id: String,
-    pub observation: Observation,
-}
-
-impl<'a> Triage<'a> {
-    pub(crate) fn new(oracle: &'a Oracle, earlier: BTreeMap<String, Finding>) -> Self {
-        Self {
-            oracle,
-            earlier,
-            found: BTreeMap::new(),
-            named: RefCell::default(),
-            verdicts: Verdicts::default(),
-            is_discreet: false,
-        }
-    }
-
-    /// All that the inputs so far have shown, by id.
-    pub(crate) fn found(&self) -> &BTreeMap<String, Finding> {
-        &self.found
-    }
-
-    /// What a later triage should start from.
-    pub(crate) fn into_earlier(mut self) -> BTreeMap<String, Finding> {
-        self.earlier.extend(self.found);
-        self.earlier
-    }
-
-    /// Examines a case, and works out each finding that it shows.
-    pub(crate) fn add(&mut self, case: &Case) -> (Examination, Vec<Sighting>) {
-        let examination = self.oracle.examine(&case.request(Purpose::Display));
-        let mut sightings: Vec<Sighting> = Vec::new();
-        for observation in &examination.observations {
-            for id in self.take(case, observation) {
-                // One observation can lead to the findings of other components, which their own tell better.
-                let component = self.found.get(&id).map(|finding| finding.component);
-                let fits = |seen: &Observation| component == Some(seen.component);
-                match sightings.iter_mut().find(|sighting| sighting.id == id) {
-                    None => sightings.push(Sighting { id, observation: *observation }),
-                    Some(known) if fits(observation) && !fits(&known.observation) => {
-                        known.observation = *observation;
-                    }
-                    Some(_) => {}
-                }
-            }
-        }
-        (examination, sightings)
-    }
-
-    /// Works out the findings behind one observation, and gives their ids.
-    pub(crate) fn take(&mut self, case: &Case, observation: &Observation) -> Vec<String> {
-        let mut ids = Vec::new();
-        for Fault { id, source, root } in self.identify(case, observation) {
-            let inherited = match &root {
-                Some(root) if root.case.op != source.op => vec![(root.case.clone(), root.observation)],
-                Some(root) => self.faults_in_parsing(&root.case, &root.observation),
-                None => self.faults_in_parsing(&source, observation),
-            };
-            if !inherited.is_empty() {
-                ids.extend(inherited.iter().flat_map(|(text, fault)| self.take(text, fault)));
-                continue;
-            }
-            if self.found.get(&id).is_none_or(|known| known.severity < observation.severity) {
-                let finding = self.work_out(&id, observation, &source, root);
-                // A worker that broke the protocol on the way may have said anything.
-                if observation
-                    .leg
-                    .at_fault()
-                    .is_some_and(|index| self.oracle.parser(index).failure().is_some())
-                {
-                    continue;
-                }
-                self.found.insert(id.clone(), finding);
-            }
-            ids.push(id);
-        }
-        ids
-    }
-
-    fn work_out(&self, id: &str, seen: &Observation, source: &Case, root: Option<Shown>) -> Finding {
-        let op = source.op;
-        // The witness is that of the root, and the effect that of what was seen.
-        let observation = &root.as_ref().map_or(*seen, |root| root.observation);
-        let earlier = self.found.get(id).or(self.earlier.get(id));
-        let earlier_witness = earlier.map(|finding| finding.witness.to_case(op));
-        let witness = earlier_witness
-            .filter(|case| self.shows(case, observation))
-            .or(root.map(|root| root.case))
-            .unwrap_or_else(|| self.minimal(source, observation));
-        let earlier_effect =
-            earlier.and_then(|finding| self.effect(&finding.effect.witness.to_case(op), seen));
-        let (severity, effect) = earlier_effect
-            .filter(|(severity, _)| *severity >= seen.severity)
-            .or_else(|| self.effect(&self.readable(id, seen, source, &witness), seen))
-            .unwrap_or_else(|| {
-                let shown = if self.is_discreet { &witness } else { source };
-                let effect =
-                    Effect { witness: Witness::of(shown), text: "seen once, and not again".to_owned() };
-                (seen.severity, effect)
-            });
-        let ends = self.oracle.ends(observation.leg);
-        let readings = self.sides(&witness, observation);
-        let [expected, actual] = [0, 1].map(|side| {
-            Side::of(self.oracle.parser(ends[side]).name(), &readings[side], observation.component)
-        });
-        let verdict = match (observation.leg, observation.component) {
-            (Leg::Standards(_), _) => Verdict::StandardsDiffer,
-            (_, Component::Crash) => Verdict::Crash,
-            _ => Verdict::Deviates,
-        };
-        Finding {
-            id: id.to_owned(),
-            op,
-            component: observation.component,
-            verdict,
-            at_fault: (verdict != Verdict::StandardsDiffer).then(|| actual.parser.clone()),
-            cause: observation.cause().map(|cause| cause.name.to_owned()),
-            severity,
-            witness: Witness::of(&witness),
-            expected,
-            actual,
-            effect,
-            with_debug_assertions: None,
-            audit: None,
-        }
-    }
-
-    /// The expected reading and the other, on a case that shows the difference.
-    fn sides(&self, case: &Case, observation: &Observation) -> [Reading; 2] {
-        let examination = self.oracle.examine(&case.request(Purpose::Display));
-        // A parser may answer otherwise this time, and then the outputs are not those that were seen.
-        let gone = Observation { rereading: None, ..*observation };
-        examination.sides(self.oracle, examination.find(observation).unwrap_or(&gone)).map(Reading::clone)
-    }
-
-    /// What this difference does on a case, if the case shows it.
-    fn effect(&self, case: &Case, observation: &Observation) -> Option<(Severity, Effect)> {
-        let examination = self.oracle.examine(&case.request(Purpose::Display));
-        let seen = examination.find(observation)?;
-        let text = story::tell(self.oracle, seen, &examination);
-        Some((seen.severity, Effect { witness: Witness::of(case), text }))
-    }
-}
+pub(crate) use bulk::BulkTriage;
+pub(crate) use bypass::finding_of_bypass;
+pub(crate) use collector::{Sighting, Triage};
+pub(crate) use debug_panic::add_debug_panic;
+pub(crate) use finding::{AuditRecord, Finding, Side, Verdict, Witness};

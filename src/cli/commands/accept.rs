@@ -3,9 +3,11 @@
 use anyhow::Result;
 
 use crate::catalog::Status;
-use crate::cli::exit::{Exit, bad_input, print};
-use crate::cli::session::Session;
-use crate::report::table::counted;
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::print;
+use crate::cli::session::{self, Session};
+use crate::report::Entry;
+use crate::report::terminal::counted;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Accept {
@@ -28,15 +30,15 @@ impl Accept {
         let mut catalog = session.writable_catalog()?;
         if self.all {
             let is_chosen = |at_fault: &Option<String>| {
-                at_fault.as_ref().is_none_or(|parser| session.roster.includes(parser))
+                at_fault.as_ref().is_none_or(|parser| session.choice.includes(parser))
             };
-            let new = super::entries(&catalog)
+            let new = Entry::all_of(&catalog)
                 .into_iter()
                 .filter(|entry| entry.status == Status::New && is_chosen(&entry.finding.at_fault));
             self.ids = new.map(|entry| entry.finding.id.clone()).collect();
         }
         // One wrong id accepts none.
-        self.ids.iter().try_for_each(|id| super::record(&catalog, id).map(drop))?;
+        self.ids.iter().try_for_each(|id| session::record(&catalog, id).map(drop))?;
         self.ids.iter().try_for_each(|id| catalog.accept(id, self.reason.trim()))?;
         print(&format!("Accepted {}.\n", counted(self.ids.len(), "finding")))?;
         Ok(Exit::NothingNew)

@@ -8,15 +8,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use crate::audit::{Pair, Policy, Search, Stack, Terms};
+use crate::audit::sanity_checks::{check_start, check_tally};
+use crate::audit::{Goal, Pair, Policy, Results, Settings, Stack, bypasses, search};
 use crate::catalog::{Catalog, Status};
-use crate::cli::exit::{Exit, bad_input, print, remark};
-use crate::cli::meter::Meter;
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::{print, remark};
+use crate::cli::progress_bar::ProgressBar;
 use crate::cli::session::{self, Session};
-use crate::cli::{input, interrupt, staging};
-use crate::model::bytes::json_line;
-use crate::report::{Entry, bypass};
-use crate::triage::Finding;
+use crate::cli::{argument_values, audit_stages, interrupt};
+use crate::model::json::json_line;
+use crate::report::{Entry, audit};
+use crate::search::driver::Budget;
+use crate::triage::{Finding, finding_of_bypass};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Audit {
@@ -50,7 +53,7 @@ pub(in crate::cli) struct Audit {
     #[arg(long, value_name = "INPUT", requires = "check")]
     example: Vec<OsString>,
     /// How long to search
-    #[arg(long, default_value = "60s", value_parser = input::duration)]
+    #[arg(long, default_value = "60s", value_parser = argument_values::duration)]
     time: Duration,
     /// Stop after this many inputs, if the time is not up before
     #[arg(long, value_name = "N")]
@@ -66,39 +69,37 @@ pub(in crate::cli) struct Audit {
 /// Minimizing may take as long as the search, but a short search leaves it this much.
 const LEAST_FOR_MINIMIZING: Duration = Duration::from_secs(20);
 const AFTER_CTRL_C: Duration = Duration::from_secs(3);
-const TIME_FOR_A_BATCH: Duration = Duration::from_millis(200);
 
 impl Audit {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let terms = self.terms().settled().map_err(bad_input)?;
+        let goal = Goal::new(self.policy, self.settings()).map_err(bad_input)?;
         let mut catalog = session.writable_catalog()?;
-        let stack = staging::stack(&session.roster, terms, self.check.as_deref(), self.used.as_deref())?;
+        let stack = audit_stages::stack(&session.choice, goal, self.check.as_deref(), self.used.as_deref())?;
         let examples: Vec<Vec<u8>> =
             self.example.iter().map(|example| example.as_encoded_bytes().into()).collect();
-        let started = stack.check_start(&examples);
+        let started = check_start(&stack, &examples);
         session::check(&stack.oracle)?;
         started.map_err(bad_input)?;
         let starts: Vec<Vec<u8>> =
-            examples.iter().cloned().chain(session.roster.paths_in_rules().map(Vec::from)).collect();
+            examples.iter().cloned().chain(session.choice.paths_in_rules().map(Vec::from)).collect();
         let earlier = earlier_bypasses(&catalog, &stack);
         let stop = interrupt::watch("Stopped.")?;
-        let search = self.search(&stack, &starts, &earlier, stop);
+        let results = self.search(&stack, &starts, &earlier, stop);
         let deadline = Instant::now()
             + if stop.load(Relaxed) { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
         let is_late = || Instant::now() > deadline;
         let mut found: Vec<(Pair, Finding)> = Vec::new();
-        let pairs: Vec<Pair> = search.bypassed_pairs().collect();
-        let mut meter = Meter::new(pairs.len() as u64);
+        let pairs: Vec<Pair> = results.bypassed_pairs().collect();
+        let mut bar = ProgressBar::new(pairs.len() as u64);
         for (done, &pair) in pairs.iter().enumerate() {
-            meter.update(done as u64, format!("{done}/{} pairs minimized", pairs.len()));
+            bar.update(done as u64, format!("{done}/{} pairs minimized", pairs.len()));
             found.extend(
-                search
-                    .bypasses(pair, &is_late)
+                bypasses(&results, pair, &is_late)
                     .into_iter()
-                    .map(|bypass| (pair, Finding::of_bypass(&stack, pair, bypass, &examples))),
+                    .map(|bypass| (pair, finding_of_bypass(&stack, pair, bypass, &examples))),
             );
         }
-        drop(meter);
+        drop(bar);
         if is_late() {
             remark(
                 "warning: the time for minimizing ran out, so some bypasses are long and others are left out.",
@@ -111,7 +112,7 @@ impl Audit {
         }
         found.iter().try_for_each(|(_, finding)| catalog.add(finding))?;
         session::check(&stack.oracle)?;
-        stack.check_tally(&search.tally).map_err(bad_input)?;
+        check_tally(&stack, &results.tally).map_err(bad_input)?;
         for (pair, old) in
             earlier.iter().filter(|(_, old)| found.iter().all(|(_, finding)| finding.id != old.id))
         {
@@ -123,88 +124,79 @@ impl Audit {
                 remark(format_args!("{} is fixed.", old.id));
             }
         }
-        let entries: Vec<(Pair, Entry<'_>)> = found
-            .iter()
-            .map(|(pair, finding)| (*pair, Entry { finding, status: catalog.status_of_seen(finding) }))
-            .collect();
+        let entries: Vec<(Pair, Entry<'_>)> =
+            found.iter().map(|(pair, finding)| (*pair, Entry::seen(&catalog, finding))).collect();
         if self.json {
             print(
                 &entries
                     .iter()
-                    .map(|&(pair, entry)| json_line(&bypass::json(&stack, pair, entry)) + "\n")
+                    .map(|&(pair, entry)| json_line(&audit::json(&stack, pair, entry)) + "\n")
                     .collect::<String>(),
             )?;
-            remark(bypass::totals(&search.tally, entries.len()));
+            remark(audit::totals(&results.tally, entries.len()));
         } else {
-            print(&bypass::report(&stack, &search.tally, &entries))?;
+            print(&audit::report(&stack, &results.tally, &entries))?;
         }
         Ok(Exit::found_if(entries.iter().any(|(_, entry)| entry.status == Status::New)))
     }
 
-    fn terms(&self) -> Terms {
-        let usual = Terms::new(self.policy);
-        Terms {
+    fn settings(&self) -> Settings {
+        let usual = Settings::default();
+        Settings {
             allow: self.allow.iter().map(|allowed| allowed.trim().to_owned()).collect(),
             exact: self.exact,
             base: self.base.clone().unwrap_or(usual.base),
             protect: self.protect.clone().unwrap_or(usual.protect),
             parameter: self.parameter.clone().unwrap_or(usual.parameter),
-            policy: self.policy,
         }
     }
 
-    /// It ends early on Ctrl-C, and when a program fails.
     fn search<'a>(
         &self,
         stack: &'a Stack,
         starts: &[Vec<u8>],
         earlier: &[(Pair, Finding)],
         stop: &AtomicBool,
-    ) -> Search<'a> {
+    ) -> Results<'a> {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         remark(format_args!(
             "Searching for {}, seed {seed}. Ctrl-C ends the search early.",
             humantime::format_duration(self.time)
         ));
-        let mut search = Search::new(stack, starts, seed);
-        search.try_first(earlier.iter().map(|(_, finding)| finding.witness.input.0.clone()));
-        let (start, mut meter) = (Instant::now(), Meter::new(self.time.as_millis() as u64));
-        let runs = self.runs.map_or(usize::MAX, NonZeroUsize::get);
-        // A slow validator must not hold up the end. A counted search keeps to whole batches, to be repeatable.
-        let mut batch = self.runs.map_or(1, NonZeroUsize::get);
-        while search.tally.tried < runs
-            && start.elapsed() < self.time
-            && !stop.load(Relaxed)
-            && stack.oracle.failure().is_none()
-        {
-            let had_none = search.bypassed_pairs().len() == 0;
-            let (before, began) = (search.tally.tried, Instant::now());
-            search.advance(batch.min(runs - before));
-            if self.runs.is_none() {
-                let done = search.tally.tried - before;
-                batch = if began.elapsed() < TIME_FOR_A_BATCH { 2 * done } else { done.div_ceil(2) };
+        let witnesses: Vec<Vec<u8>> =
+            earlier.iter().map(|(_, finding)| finding.witness.input.0.clone()).collect();
+        let (start, mut bar) = (Instant::now(), ProgressBar::new(self.time.as_millis() as u64));
+        let budget = Budget {
+            runs: self.runs.map(NonZeroUsize::get),
+            deadline: Some(start + self.time),
+            stop: Some(stop),
+        };
+        let mut has_bypass = false;
+        search(stack, starts, &witnesses, seed, budget, |results| {
+            let (elapsed, tried) = (start.elapsed(), HumanCount(results.tally.tried as u64));
+            if !has_bypass && results.bypassed_pairs().len() > 0 {
+                has_bypass = true;
+                bar.note(format!("A first bypass after {elapsed:.1?}. The search goes on for others."));
             }
-            let (elapsed, tried) = (start.elapsed(), HumanCount(search.tally.tried as u64));
-            if had_none && search.bypassed_pairs().len() > 0 {
-                meter.note(format!("A first bypass after {elapsed:.1?}. The search goes on for others."));
-            }
-            meter.update(
+            bar.update(
                 elapsed.as_millis() as u64,
                 format!("{}/{}s  {tried} inputs", elapsed.as_secs(), self.time.as_secs()),
             );
-        }
-        search
+        })
     }
 }
 
-/// Those in the catalog that are of this audit's terms and pairs, and not fixed.
+/// Those in the catalog that are of this audit's settings and pairs, and not fixed.
 fn earlier_bypasses(catalog: &Catalog, stack: &Stack) -> Vec<(Pair, Finding)> {
-    let settings = stack.terms.settings();
+    let settings = stack.goal.options();
     let of_this_audit = |finding: &Finding| {
-        let story = finding.audit.as_ref().filter(|story| story.policy == stack.terms.policy)?;
-        story.settings.as_ref().is_none_or(|theirs| *theirs == settings).then_some(())?;
+        let story = finding.audit.as_ref().filter(|story| story.policy == stack.goal.policy)?;
+        if story.settings.as_ref().is_some_and(|theirs| *theirs != settings) {
+            return None;
+        }
         let check = stack.checks.iter().position(|chain| chain.name == story.check)?;
-        Some(((check, stack.uses.iter().position(|chain| chain.name == story.used)?), finding.clone()))
+        let used = stack.uses.iter().position(|chain| chain.name == story.used)?;
+        Some((Pair { check, used }, finding.clone()))
     };
     catalog
         .records()

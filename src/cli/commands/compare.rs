@@ -10,15 +10,16 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::catalog::Catalog;
-use crate::cli::exit::{Exit, print, remark, stream};
-use crate::cli::input::{self, InputOptions};
+use crate::cli::argument_values::{self, InputOptions};
+use crate::cli::exit::Exit;
+use crate::cli::output::{print, remark, stream};
 use crate::cli::session::{self, Session};
-use crate::model::bytes::{Bytes, json_line};
+use crate::model::json::{Bytes, json_line};
 use crate::model::{Case, Op};
 use crate::oracle::Oracle;
-use crate::report::table::{self, Cell};
+use crate::report::terminal::{self, Cell};
 use crate::report::{self, Entry, comparison};
-use crate::triage::{Triage, story};
+use crate::triage::{Sighting, Triage, effect_text};
 
 /// Room for an input and a base of the greatest length, with every byte as a JSON escape.
 const MAX_LINE: usize = 16 * Case::MAX_LENGTH;
@@ -66,11 +67,11 @@ impl Comparer<'_> {
         sightings.sort_by_key(|sighting| {
             (sighting.observation.cause().is_some(), std::cmp::Reverse(sighting.observation.severity))
         });
-        let row = |sighting: &crate::triage::Sighting| {
-            let story = story::tell(self.oracle, &sighting.observation, &examination);
+        let row = |sighting: &Sighting| {
+            let story = effect_text::tell(self.oracle, &sighting.observation, &examination);
             vec![Cell::severity(sighting.observation.severity), Cell::plain(&sighting.id), Cell::plain(story)]
         };
-        let rows: Vec<_> = [table::heading(["EFFECT", "FINDING", "ON THIS INPUT"])]
+        let rows: Vec<_> = [terminal::heading(["EFFECT", "FINDING", "ON THIS INPUT"])]
             .into_iter()
             .chain(sightings.iter().map(row))
             .collect();
@@ -79,7 +80,7 @@ impl Comparer<'_> {
                 "Every output reads back. Any marked cell is a difference of `parse`.\n".to_owned()
             }
             (true, _) => "No difference.\n".to_owned(),
-            (false, _) => table::render(&rows),
+            (false, _) => terminal::table(&rows),
         };
         let readings = comparison::render(self.oracle, case, &examination);
         print(&format!("{}\n{readings}\n{findings}", comparison::heading(case)))?;
@@ -93,8 +94,7 @@ impl Comparer<'_> {
             .iter()
             .map(|sighting| {
                 let finding = &self.triage.found()[&sighting.id];
-                let mut value =
-                    report::json::finding(Entry { finding, status: self.catalog.status_of_seen(finding) });
+                let mut value = report::json::finding(Entry::seen(self.catalog, finding));
                 value["severity_here"] = json!(sighting.observation.severity);
                 value
             })
@@ -160,7 +160,7 @@ fn batch_case(op: Option<Op>, line: &[u8], ignored: &mut BTreeSet<String>) -> Re
                     ));
                 }
             }
-            input::case(op, input.0, base.map(|base| base.0)).map(Some)
+            argument_values::case(op, input.0, base.map(|base| base.0)).map(Some)
         }
         _ => Err(r#"expected a JSON object such as {"input": "http://a.example/"}"#.to_owned()),
     }

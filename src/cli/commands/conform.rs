@@ -7,15 +7,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::exit::{Exit, bad_input, print};
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::print;
+use crate::cli::public_suite::Suite;
 use crate::cli::session::{self, Session};
-use crate::files;
-use crate::model::bytes::json_line;
+use crate::model::files;
+use crate::model::json::json_line;
 use crate::model::{Op, Outcome, Purpose};
-use crate::parsers::guard;
+use crate::parsers::ask;
 use crate::report::list;
-use crate::report::table::{self, Cell, counted};
-use crate::suite::Suite;
+use crate::report::terminal::{self, Cell, counted};
 use crate::triage::Witness;
 
 const MAX_FILE: u64 = 64 << 20;
@@ -36,14 +37,14 @@ impl Conform {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let suite = self.read_suite()?;
         let oracle = session.oracle()?;
-        let mut rows = vec![table::heading(["PARSER", "VERSION", "PASSED", "FAILED", "SKIPPED", ""])];
+        let mut rows = vec![terminal::heading(["PARSER", "VERSION", "PASSED", "FAILED", "SKIPPED", ""])];
         let (mut failure_rows, mut lines) = (Vec::new(), String::new());
         let mut parsers: Vec<_> = oracle.parsers_of(Op::Parse).map(|(_, parser)| parser).collect();
         parsers.sort_by_key(|parser| parser.standard() != suite.standard);
         for parser in parsers {
             let (mut passed, mut skipped, mut failures) = (0, 0, Vec::new());
             for test in &suite.tests {
-                let reading = guard::read(parser, &test.case.request(Purpose::Display));
+                let reading = ask(parser, &test.case.request(Purpose::Display));
                 match test.expectation.unmet_by(&reading) {
                     _ if reading.outcome == Outcome::Skipped => skipped += 1,
                     None => passed += 1,
@@ -62,7 +63,7 @@ impl Conform {
                 [Cell::plain(name), Cell::plain(version)]
                     .into_iter()
                     .chain(counts)
-                    .chain([Cell::styled(note, table::DIM)])
+                    .chain([Cell::styled(note, terminal::DIM)])
                     .collect(),
             );
             for (witness, problem) in failures.iter().filter(|_| self.failures && is_held_to_it) {
@@ -85,7 +86,7 @@ impl Conform {
         print(&if self.json {
             lines
         } else {
-            heading + &table::render(&rows) + gap + &table::render(&failure_rows)
+            heading + &terminal::table(&rows) + gap + &terminal::table(&failure_rows)
         })?;
         Ok(Exit::NothingNew)
     }

@@ -7,23 +7,25 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::changes::{self, Change, Changes};
-use crate::cli::engine::{
-    self,
-    workers::{self, Prepared},
-};
-use crate::cli::exit::{Exit, bad_input, print, remark};
-use crate::cli::input;
-use crate::cli::lists::{self, ListOptions, Reader};
+use crate::cli::argument_values;
+use crate::cli::examine_files::{self, ListOptions, Reader};
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::{print, remark};
+use crate::cli::parser_choice::start;
+use crate::cli::search_jobs::schedule;
+use crate::cli::search_jobs::workers::{self, Prepared};
 use crate::cli::session::{self, Session};
-use crate::model::bytes::json_line;
+use crate::model::json::json_line;
 use crate::model::{Op, Purpose};
 use crate::oracle::{Examination, Oracle};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
-use crate::report::{self, table::counted};
-use crate::search::batched::Explorer;
+use crate::report::{self, terminal::counted};
+use crate::search::differential;
+use crate::search::driver::{Budget, Search};
+use crate::search::source::{self, Source};
 use crate::search::sweep::Share;
+use crate::triage::changes::{self, Change, Changes};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Diff {
@@ -40,7 +42,7 @@ pub(in crate::cli) struct Diff {
     #[command(flatten)]
     options: ListOptions,
     /// How long to search
-    #[arg(long, default_value = "20s", value_parser = input::duration)]
+    #[arg(long, default_value = "20s", value_parser = argument_values::duration)]
     time: Duration,
     /// Stop each job after this many inputs of each operation, if the time is not up before
     #[arg(long, value_name = "N")]
@@ -62,8 +64,8 @@ pub(in crate::cli) struct Diff {
 impl Diff {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let names = [self.old.as_str(), self.new.as_str()];
-        names.iter().try_for_each(|name| session.roster.kind(name).map(drop))?;
-        let pair: Vec<Worker> = session.roster.start_each(&names).into_iter().collect::<Result<_>>()?;
+        names.iter().try_for_each(|name| session.choice.kind(name).map(drop))?;
+        let pair: Vec<Worker> = start::each(&session.choice, &names).into_iter().collect::<Result<_>>()?;
         let ops = self.ops(&pair)?;
         let [old, new] = [0, 1].map(|side| format!("{} ({})", pair[side].name(), pair[side].version()));
         remark(format_args!("From {old} to {new}."));
@@ -76,7 +78,7 @@ impl Diff {
         };
         print(&match self.json {
             true => changes.iter().map(|change| json_line(change) + "\n").collect(),
-            false => report::changes::render(&changes),
+            false => report::diff::render(&changes),
         })?;
         Ok(exit.max(Exit::found_if(!changes.is_empty())))
     }
@@ -101,35 +103,37 @@ impl Diff {
     }
 
     fn search(&self, pair: &[Prepared], ops: &[Op]) -> Result<Vec<Change>> {
-        let (jobs, seed) = (engine::jobs(self.jobs)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+        let (jobs, seed) =
+            (schedule::jobs(self.jobs)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
         remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
         let (start, compared) = (Instant::now(), AtomicUsize::new(0));
         let run_job = |job: usize| -> Result<Changes> {
             let (oracle, mut changes) = (workers::oracle(pair, self.runs.is_some())?, Changes::default());
-            for (op, end) in engine::schedule(ops, |op| op, job, self.time) {
-                let mut explorer = Explorer::new(op, seed, Share { first: job, step: jobs });
+            for (op, end) in schedule::turns(ops, |op| op, job, self.time) {
+                let mut source = Source::new(op, Share::WHOLE.part(job, jobs));
                 if !self.no_seeds {
-                    explorer.sow([]);
+                    source.later.extend(source::seeds(op));
                 }
-                let mut left = self.runs.map_or(usize::MAX, NonZeroUsize::get);
-                // Following a change up can overrun a turn, but every turn gets a batch.
-                while left > 0 {
-                    let batch = explorer.explore(&oracle, left);
-                    left = if start.elapsed() < end { left - batch.len().max(1) } else { 0 };
-                    for explored in batch {
-                        compared.fetch_add(usize::from(is_compared(&explored.examination)), Relaxed);
-                        changes.add(&oracle, &explored.case, &explored.examination);
+                let budget = Budget {
+                    runs: self.runs.map(NonZeroUsize::get),
+                    deadline: Some(start + end),
+                    stop: None,
+                };
+                Search::new(source, seed).run(budget, |batch, search| {
+                    let examined = differential::examine(&oracle, batch, search);
+                    for one in &examined {
+                        compared.fetch_add(usize::from(is_compared(&one.examination)), Relaxed);
+                        changes.add(&oracle, &one.case, &one.examination);
                     }
-                    session::check(&oracle)?;
-                }
+                    session::check(&oracle).map(|()| examined.len())
+                })?;
             }
             Ok(changes)
         };
-        let all: Result<Vec<Changes>> = std::thread::scope(|scope| {
-            let threads: Vec<_> = (0..jobs).map(|job| scope.spawn(move || run_job(job))).collect();
-            threads.into_iter().map(|thread| thread.join().expect("a job does not panic")).collect()
-        });
-        let changes = all?.into_iter().fold(Changes::default(), Changes::merge).into_list();
+        let changes = schedule::in_parallel(jobs, run_job, || ())?
+            .into_iter()
+            .fold(Changes::default(), Changes::merge)
+            .into_list();
         summarize(compared.into_inner(), "")?;
         Ok(changes)
     }
@@ -145,7 +149,7 @@ impl Diff {
                 source: Some(listed.place.to_string()),
                 ..Change::of(oracle, &listed.case, examination, difference)
             };
-            changes.extend(changes::differences(oracle, examination).into_iter().map(change));
+            changes.extend(changes::changed_components(oracle, examination).into_iter().map(change));
             Ok(())
         })?;
         let unread = (unread > 0).then(|| format!("; {unread} that one of them cannot read (see --op)"));
@@ -155,7 +159,7 @@ impl Diff {
 }
 
 fn is_compared(examination: &Examination) -> bool {
-    lists::has_read(examination).all(|has_read| has_read)
+    examine_files::has_read(examination).all(|has_read| has_read)
 }
 
 /// To report no change on no input would pass for a result.

@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 
-use crate::causes::{self, Cause};
-use crate::cli::exit::{Exit, bad_input, print};
+use crate::audit;
+use crate::catalog;
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::print;
 use crate::cli::session::{self, Session};
-use crate::model::text;
-use crate::report::table::{BOLD, labelled};
-use crate::report::{cause, comparison};
-use crate::{audit, catalog};
+use crate::model::safe_text;
+use crate::oracle::causes::{self, Cause};
+use crate::report::terminal::{BOLD, labelled};
+use crate::report::{comparison, explanations};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Explain {
@@ -33,7 +35,7 @@ impl Explain {
         let catalogued = bypasses.filter_map(|finding| finding.audit.as_ref()).next();
         let advice = audit::advice_on(last).or(catalogued.map(|story| [&story.why[..], &story.fix[..]]));
         if let Some([why, fix]) = advice.filter(|_| known.is_none()) {
-            let (why, fix) = (&text::prose(why), &text::prose(fix));
+            let (why, fix) = (&safe_text::prose(why), &safe_text::prose(fix));
             print(&format!("{BOLD}{last}{BOLD:#}\n\n{}{}", labelled("why", why), labelled("fix", fix)))?;
             return Ok(Exit::NothingNew);
         }
@@ -55,11 +57,11 @@ impl Explain {
         print(&format!(
             "{BOLD}{}{BOLD:#}\n\n{}{}\n{}\n{}\nTo reproduce:\n{}\n",
             known.name,
-            cause::paragraphs(known, None),
+            explanations::paragraphs(known, None),
             if ids.is_empty() { String::new() } else { labelled("findings", &ids.join(" ")) },
             comparison::heading(&case),
             comparison::render(&oracle, &case, &examination),
-            cause::example_command(known, shown_by),
+            explanations::example_command(known, shown_by),
         ))?;
         Ok(Exit::NothingNew)
     }

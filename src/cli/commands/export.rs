@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cli::exit::{Exit, bad_input, deliver, remark};
-use crate::cli::filter::Filter;
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::finding_filter::Filter;
+use crate::cli::output::{deliver, remark};
+use crate::cli::parser_choice::start;
 use crate::cli::session::Session;
-use crate::export::regression::{self, Callee, Language, Subject, Written};
-use crate::export::{corpus, csv, jsonl, wpt};
-use crate::files::{self, Durability};
 use crate::model::Op;
+use crate::model::files::{self, Durability};
 use crate::parsers::{Parser, Standard};
 use crate::report::Entry;
-use crate::report::table::counted;
+use crate::report::export::regression_tests::{self, Callee, Language, Subject, Written};
+use crate::report::export::{corpus, csv, jsonl, wpt};
+use crate::report::terminal::counted;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -61,7 +63,7 @@ impl Export {
             return Err(bad_input("--call is for the formats rust and pytest"));
         }
         let catalog = session.existing_catalog()?;
-        let entries = self.filter.apply(&session.roster, super::entries(&catalog))?;
+        let entries = self.filter.apply(&session.choice, Entry::all_of(&catalog))?;
         if let Some(policy) = self.filter.policy.filter(|_| entries.is_empty()) {
             return Err(bad_input(format!(
                 "the catalog has no bypass of {policy} that the filters keep; `urldiff audit` finds them"
@@ -100,9 +102,9 @@ impl Export {
             let runnable = |name: &str| {
                 let is_trusted =
                     !name.contains([':', ',']) || self.filter.parser.iter().any(|named| named == name);
-                is_trusted.then(|| session.roster.options_for(name))
+                is_trusted.then(|| session.choice.options_for(name))
             };
-            regression::of_parsers(language, entries, called.as_ref(), &runnable)?
+            regression_tests::of_parsers(language, entries, called.as_ref(), &runnable)?
         };
         left_out.iter().for_each(|(reason, &count)| note_left_out(count, reason));
         if tests == 0 {
@@ -127,7 +129,7 @@ impl Export {
                 Vec::from_iter(policies).join(", ")
             )));
         }
-        regression::of_guard(language, entries, call, &self.example)?.ok_or_else(|| {
+        regression_tests::of_guard(language, entries, call, &self.example)?.ok_or_else(|| {
             bad_input("no input is known that the check must allow, so one that denies all would pass: give one with --example")
         })
     }
@@ -141,10 +143,10 @@ impl Export {
         }
         let forms =
             |error| bad_input(format!("--call takes {} or a parser: {error}", language.form_of_call()));
-        session.roster.kind(call).map_err(forms)?;
-        let parser = session.roster.start(call)?;
+        session.choice.kind(call).map_err(forms)?;
+        let parser = start::one(&session.choice, call)?;
         Ok(Subject {
-            callee: Callee::Parser(call.to_owned(), session.roster.options_for(call)),
+            callee: Callee::Parser(call.to_owned(), session.choice.options_for(call)),
             standard: self.standard.unwrap_or(parser.standard()),
             can_resolve: parser.supports(Op::Resolve),
         })

@@ -6,28 +6,31 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::catalog::caps;
-use crate::cli::engine::{self, EngineOptions, Lane, Launcher, Plan, Totals};
-use crate::cli::exit::{Exit, bad_input, remark};
-use crate::cli::intake::Intake;
-use crate::cli::lookout::Lookout;
-use crate::cli::roster::Kind;
+use crate::catalog::flood_marks;
+use crate::cli::catalog_spool::Cataloguer;
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::remark;
+use crate::cli::parser_choice::Kind;
+use crate::cli::parser_choice::start;
+use crate::cli::search_jobs::{self, EngineOptions, Lane, Launcher, Plan, Totals, Until, schedule, workers};
 use crate::cli::session::{self, Session};
-use crate::cli::{config, input, interrupt};
-use crate::files::{self, Durability, Folder};
+use crate::cli::{argument_values, config, interrupt};
+use crate::model::Folder;
 use crate::model::Op;
+use crate::model::files::{self, Durability};
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
-use crate::report::table::counted;
-use crate::report::{View, html};
-use crate::search::aid::Aid;
+use crate::report::Entry;
+use crate::report::terminal::counted;
+use crate::report::{Contents, html};
+use crate::search::ablation::Part;
 use crate::search::spool::Spool;
 use crate::search::sweep::Share;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Fuzz {
     /// How long to search, such as 20s or 10m [default: 60s]
-    #[arg(long, value_parser = input::duration)]
+    #[arg(long, value_parser = argument_values::duration)]
     time: Option<Duration>,
     /// Stop each job after this many inputs of each operation, if the time is not up before
     #[arg(long, value_name = "N")]
@@ -44,7 +47,7 @@ pub(in crate::cli) struct Fuzz {
     #[command(flatten)]
     engine: EngineOptions,
     /// Be one of N machines: take that share of the sweep, and random inputs of its own
-    #[arg(long, value_name = "I/N", value_parser = input::shard)]
+    #[arg(long, value_name = "I/N", value_parser = argument_values::shard)]
     shard: Option<Share>,
     /// End the search as soon as it meets this finding, or one that blames this parser
     #[arg(long, value_name = "ID|PARSER", value_delimiter = ',')]
@@ -54,22 +57,22 @@ pub(in crate::cli) struct Fuzz {
     no_seeds: bool,
     /// For benchmarks: search without the mutator, the sweep or the feedback
     #[arg(long, hide = true, value_delimiter = ',')]
-    without: Vec<Aid>,
+    without: Vec<Part>,
 }
 
 impl Fuzz {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let defaults = &session.fuzz_defaults;
-        let usual_time = || input::duration(defaults.time.as_deref().unwrap_or("60s"));
+        let usual_time = || argument_values::duration(defaults.time.as_deref().unwrap_or("60s"));
         let time = self
             .time
             .map_or_else(usual_time, Ok)
             .map_err(|problem| bad_input(format!("{}: time: {problem}", config::FILE)))?;
-        let jobs = engine::jobs(self.jobs.or(defaults.jobs))?;
+        let jobs = schedule::jobs(self.jobs.or(defaults.jobs))?;
         let catalog = session.writable_catalog()?;
-        let is_linked = |name: &str| session.roster.kind(name).is_ok_and(|kind| kind == Kind::Linked);
+        let is_linked = |name: &str| session.choice.kind(name).is_ok_and(|kind| kind == Kind::Linked);
         let (linked, workers): (Vec<_>, Vec<_>) =
-            session.roster.start_chosen()?.into_iter().partition(|worker| is_linked(worker.name()));
+            start::chosen(&session.choice)?.into_iter().partition(|worker| is_linked(worker.name()));
         let turns = turns(if self.op.is_empty() { &defaults.op } else { &self.op }, &linked, &workers);
         let launches = workers.iter().map(|worker| worker.launch.clone()).collect();
         let oracle = session::oracle_of(linked.into_iter().chain(workers).collect());
@@ -98,9 +101,9 @@ impl Fuzz {
             seed: (seed ^ seed >> 32) as u32,
             spool: spool.clone(),
             subjects: subjects
-                .map(|(index, parser)| (parser.name().to_owned(), oracle.known_deviations(index)))
+                .map(|(id, parser)| (parser.name().to_owned(), oracle.known_deviations(id)))
                 .collect(),
-            workers: engine::workers::prepare(&oracle, launches),
+            workers: workers::prepare(&oracle, launches),
             use_seeds: !self.no_seeds,
             without: self.without,
         };
@@ -110,23 +113,24 @@ impl Fuzz {
             "Searching {parsers} for {time} with {}, seed {seed}. Ctrl-C ends the search early.",
             counted(jobs, "job")
         ));
-        let (start, mut lookout) = (Instant::now(), Lookout::new(&oracle, &catalog, &spool, self.until));
-        let (totals, searched) = plan.run(stop, &mut || {
-            if lookout.has_seen_all() {
+        let (start, mut until) = (Instant::now(), Until::new(&oracle, &catalog, &spool, self.until));
+        let (totals, searched) = search_jobs::run(&plan, stop, || {
+            if until.has_seen_all() {
                 stop.store(true, Relaxed);
             }
         });
-        lookout.has_seen_all();
+        until.has_seen_all();
         summarize(&totals, plan.subjects.len().max(plan.workers.len()), start.elapsed());
         for (_, parser) in oracle.parsers() {
-            caps::set(&session.folder, parser.name(), false)?;
+            flood_marks::set(&session.folder, parser.name(), false)?;
         }
-        let mut intake = Intake::new(&oracle, catalog);
-        intake.add_spool(&spool)?;
-        let exit = intake.finish();
+        let mut cataloguer = Cataloguer::new(&oracle, catalog);
+        cataloguer.add_spool(&spool)?;
+        let exit = cataloguer.finish();
         spool.remove_if_empty();
         let (exit, path) = (searched.and(exit)?, session.folder.work().join("report.html"));
-        let page = html::render(&View::of(&intake.catalog, super::entries(&intake.catalog)), &oracle)?;
+        let page =
+            html::render(&Contents::of(&cataloguer.catalog, Entry::all_of(&cataloguer.catalog)), &oracle)?;
         files::write_whole(&path, page.as_bytes(), Durability::Cached)?;
         remark(format_args!("The report is {}", std::path::absolute(path)?.display()));
         Ok(exit)

@@ -6,12 +6,14 @@ use anyhow::Result;
 
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::session::Session;
-use crate::files::{self, Durability};
-use crate::model::Op;
+use crate::model::files::{self, Durability};
+use crate::model::json::json_line;
+use crate::model::{Folder, Op};
+use crate::parsers::launch::no_sockets;
+use crate::parsers::servers::{self, ServerKind};
 use crate::parsers::{references, worker};
-use crate::provision::offline;
-use crate::report::manual;
-use crate::servers::{self, ServerKind};
+use crate::report::Entry;
+use crate::report::generated_docs;
 
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Internal {
@@ -35,7 +37,7 @@ pub(in crate::cli) enum Internal {
     /// Be a search process
     #[command(hide = true)]
     Search { op: Op, libfuzzer_arguments: Vec<OsString> },
-    /// Write the generated pages of docs/
+    /// Write the generated pages of docs/, and have the next build take in the catalogs as its baseline
     #[command(hide = true)]
     Docs,
 }
@@ -53,7 +55,7 @@ impl Internal {
                 worker::serve(&*found, found.version())?;
             }
             Self::Server { kind, own_rules, denied } => servers::serve(kind, &own_rules, denied.as_deref())?,
-            Self::Offline { command } => offline::exec(&command)?,
+            Self::Offline { command } => no_sockets::exec(&command)?,
             Self::Search { op, libfuzzer_arguments } => {
                 let words = [OsString::from("urldiff")].into_iter().chain(libfuzzer_arguments);
                 let arguments =
@@ -63,14 +65,35 @@ impl Internal {
             }
             Self::Docs => {
                 let deviations =
-                    manual::deviations_page(&super::entries(&session.catalog()?), &session.subjects());
+                    generated_docs::deviations_page(&Entry::all_of(&session.catalog()?), &session.subjects());
                 let docs = session.folder.0.join("docs");
                 files::create_folder(&docs)?;
-                for (name, page) in [("causes.md", manual::causes_page()), ("deviations.md", deviations)] {
+                for (name, page) in
+                    [("causes.md", generated_docs::causes_page()), ("deviations.md", deviations)]
+                {
                     files::write_whole(&docs.join(name), page.as_bytes(), Durability::Cached)?;
                 }
+                write_baseline_checksum(session)?;
             }
         }
         Ok(Exit::NothingNew)
     }
+}
+
+/// `build.rs` watches this one file instead of the catalogs. It is left alone if it is right, as cargo goes by times.
+fn write_baseline_checksum(session: &Session) -> Result<()> {
+    let mut checksum = sha1_smol::Sha1::new();
+    for folder in [session.folder.clone(), Folder(session.folder.0.join("workers/baseline"))] {
+        session
+            .catalog_in(&folder)?
+            .records()
+            .for_each(|record| checksum.update(json_line(record).as_bytes()));
+    }
+    let (folder, line) = (session.folder.0.join("src/catalog"), format!("{}\n", checksum.digest()));
+    let path = folder.join("baseline.sha1");
+    if !std::fs::read(&path).is_ok_and(|stored| stored == line.as_bytes()) {
+        files::create_folder(&folder)?;
+        files::write_whole(&path, line.as_bytes(), Durability::Cached)?;
+    }
+    Ok(())
 }

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
-use crate::cli::exit::{Exit, print, remark, terminal_width};
+use crate::cli::exit::Exit;
+use crate::cli::output::{print, remark, terminal_width};
 use crate::cli::session::Session;
-use crate::model::bytes::json_line;
+use crate::model::json::json_line;
+use crate::report::Entry;
 use crate::report::json;
 use crate::report::list::{self, Detail};
 
@@ -21,7 +23,7 @@ pub(in crate::cli) struct List {
 impl List {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let catalog = session.catalog()?;
-        let mut entries = super::entries(&catalog);
+        let mut entries = Entry::all_of(&catalog);
         if entries.is_empty() {
             remark(format_args!(
                 "The catalog in {} is empty. `urldiff fuzz` fills it.",
@@ -30,7 +32,7 @@ impl List {
             return Ok(Exit::NothingNew);
         }
         entries.retain(|entry| {
-            entry.finding.at_fault.as_ref().is_none_or(|parser| session.roster.includes(parser))
+            entry.finding.at_fault.as_ref().is_none_or(|parser| session.choice.includes(parser))
         });
         entries.sort_by_key(|entry| (entry.finding.cause.is_some(), list::order(entry)));
         print(&match self.json {

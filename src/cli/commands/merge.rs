@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::catalog::{Status, working};
-use crate::cli::exit::{Exit, bad_input, print, remark, terminal_width};
+use crate::catalog::working_corpus;
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::{print, remark, terminal_width};
 use crate::cli::session::Session;
-use crate::files::Folder;
+use crate::model::Folder;
+use crate::report::Entry;
 use crate::report::list::{self, Detail};
-use crate::report::table::counted;
+use crate::report::terminal::counted;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Merge {
@@ -36,9 +38,9 @@ impl Merge {
                 catalog.join(record)?;
                 merged.insert(record.finding.id.clone());
             }
-            waiting += working::merge(folder, &session.folder)?;
+            waiting += working_corpus::merge(folder, &session.folder)?;
         }
-        let mut entries = super::entries(&catalog);
+        let mut entries = Entry::all_of(&catalog);
         entries.retain(|entry| merged.contains(&entry.finding.id));
         print(&list::render(&entries, Detail::Grouped, terminal_width()))?;
         if waiting > 0 {
@@ -47,6 +49,6 @@ impl Merge {
                 counted(waiting, "input")
             ));
         }
-        Ok(Exit::found_if(entries.iter().any(|entry| entry.status == Status::New)))
+        Ok(Exit::found_if(entries.iter().any(Entry::is_new)))
     }
 }

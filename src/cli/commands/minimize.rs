@@ -4,11 +4,12 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use crate::cli::exit::{Exit, print};
-use crate::cli::input::InputOptions;
+use crate::cli::argument_values::InputOptions;
+use crate::cli::exit::Exit;
+use crate::cli::output::print;
 use crate::cli::session::{self, Session};
-use crate::model::bytes::json_line;
-use crate::report::table::{self, Cell};
+use crate::model::json::json_line;
+use crate::report::terminal::{self, Cell};
 use crate::report::{Entry, json, list};
 use crate::triage::Triage;
 
@@ -30,11 +31,8 @@ impl Minimize {
         let mut triage = Triage::new(&oracle, catalog.earlier_findings());
         triage.add(&case);
         session::check(&oracle)?;
-        let mut entries: Vec<Entry<'_>> = triage
-            .found()
-            .values()
-            .map(|finding| Entry { finding, status: catalog.status_of_seen(finding) })
-            .collect();
+        let mut entries: Vec<Entry<'_>> =
+            triage.found().values().map(|finding| Entry::seen(&catalog, finding)).collect();
         entries.sort_by_key(list::order);
         let row = |entry: &Entry<'_>| {
             vec![
@@ -45,8 +43,8 @@ impl Minimize {
         print(&match (self.json, entries.is_empty()) {
             (true, _) => entries.iter().map(|&entry| json_line(&json::finding(entry)) + "\n").collect(),
             (false, true) => "No difference, so nothing to minimize.\n".to_owned(),
-            (false, false) => table::render(&entries.iter().map(row).collect::<Vec<_>>()),
+            (false, false) => terminal::table(&entries.iter().map(row).collect::<Vec<_>>()),
         })?;
-        Ok(Exit::found_if(entries.iter().any(|entry| entry.status == crate::catalog::Status::New)))
+        Ok(Exit::found_if(entries.iter().any(Entry::is_new)))
     }
 }

@@ -10,7 +10,7 @@ mod export;
 mod fuzz;
 mod internal;
 mod list;
-mod manual;
+mod man_and_completions;
 mod merge;
 mod minimize;
 mod parsers;
@@ -23,11 +23,27 @@ mod triage;
 mod worker;
 
 use anyhow::Result;
+use clap::CommandFactory;
 
-use super::exit::{Exit, bad_input};
+use super::common_options::Common;
+use super::exit::Exit;
 use super::session::Session;
-use crate::catalog::{Catalog, Record};
-use crate::report::Entry;
+
+/// Finds where URL parsers disagree, who is wrong, why, and what it lets through.
+///
+/// URLs are only parsed: nothing is resolved or fetched.
+#[derive(clap::Parser)]
+#[command(name = "urldiff", version)]
+#[command(
+    after_help = "Exit status: 0 nothing new; 1 a new or worsened finding, a bypass, or for `compare` and `diff` a difference;\n\
+                        2 bad usage or input; 3 urldiff or a worker failed."
+)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -71,7 +87,7 @@ pub(super) enum Command {
     #[command(subcommand)]
     Worker(worker::Worker),
     #[command(flatten)]
-    Manual(manual::Manual),
+    Manual(man_and_completions::Manual),
     #[command(flatten)]
     Internal(internal::Internal),
 }
@@ -95,35 +111,11 @@ impl Command {
             Self::Export(command) => command.run(session),
             Self::Merge(command) => command.run(session),
             Self::Shrink(command) => command.run(session),
-            Self::Manual(command) => command.run(),
+            Self::Manual(command) => command.run(&Arguments::command()),
             Self::Conform(command) => command.run(session),
             Self::Parsers(command) => command.run(session),
             Self::Worker(command) => command.run(),
             Self::Internal(command) => command.run(session),
         }
     }
-}
-
-fn entries(catalog: &Catalog) -> Vec<Entry<'_>> {
-    catalog
-        .records()
-        .map(|record| Entry { finding: &record.finding, status: catalog.status(record) })
-        .collect()
-}
-
-/// The record with this id. The error names those that come close.
-fn record<'a>(catalog: &'a Catalog, id: &str) -> Result<&'a Record> {
-    catalog.get(id).ok_or_else(|| {
-        let ids = catalog.records().map(|record| record.finding.id.as_str());
-        let close: Vec<&str> = ids.filter(|known| known.contains(id)).take(20).collect();
-        bad_input(match close.is_empty() {
-            _ if catalog.is_unreadable(id) => format!("the file of {id} must be mended or deleted first"),
-            true => {
-                format!("the catalog has no finding {id:?}; `urldiff list --all` shows those that it has")
-            }
-            false => {
-                format!("the catalog has no finding {id:?}; these come close:\n  {}", close.join("\n  "))
-            }
-        })
-    })
 }

@@ -3,15 +3,17 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::cli::exit::{Exit, print, remark};
-use crate::cli::roster::Kind;
+use crate::cli::exit::Exit;
+use crate::cli::output::{print, remark};
+use crate::cli::parser_choice::Kind;
+use crate::cli::parser_choice::start;
 use crate::cli::session::Session;
-use crate::model::bytes::json_line;
-use crate::model::{Op, text};
-use crate::oracle::{FIRST_SUBJECT, Oracle};
+use crate::model::json::json_line;
+use crate::model::{Op, safe_text};
+use crate::oracle::{Oracle, ParserId};
+use crate::parsers::launch::bundled_workers;
 use crate::parsers::{Parser, Standard};
-use crate::provision::bundled;
-use crate::report::table::{self, Cell, DIM, MARKED};
+use crate::report::terminal::{self, Cell, DIM, MARKED};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Parsers {
@@ -25,24 +27,24 @@ type Described = (Vec<Cell>, Value);
 impl Parsers {
     /// Starts each worker, so the versions are those that a run would test.
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let (roster, oracle) = (&session.roster, Oracle::new(session.subjects()));
-        let kind = |index| if index < FIRST_SUBJECT { Kind::Reference } else { Kind::Linked };
+        let (choice, oracle) = (&session.choice, Oracle::new(session.subjects()));
+        let kind = |id: ParserId| if id.is_reference() { Kind::Reference } else { Kind::Linked };
         let mut all: Vec<Described> =
-            oracle.parsers().map(|(index, parser)| running(parser, kind(index))).collect();
+            oracle.parsers().map(|(id, parser)| running(parser, kind(id))).collect();
         let workers: Vec<&str> =
-            roster.known().filter(|name| roster.includes(name) && oracle.index_of(name).is_none()).collect();
-        for (name, started) in workers.iter().zip(roster.start_each(&workers)) {
+            choice.known().filter(|name| choice.includes(name) && oracle.find(name).is_none()).collect();
+        for (name, started) in workers.iter().zip(start::each(choice, &workers)) {
             all.push(match started {
-                Ok(worker) => running(&worker, roster.kind(name)?),
-                Err(error) => missing(session, name, roster.kind(name)?, &error),
+                Ok(worker) => running(&worker, choice.kind(name)?),
+                Err(error) => missing(session, name, choice.kind(name)?, &error),
             });
         }
         let (rows, values): (Vec<_>, Vec<_>) = all.into_iter().unzip();
         if self.json {
             print(&values.iter().map(|value| json_line(value) + "\n").collect::<String>())?;
         } else {
-            let heading = table::heading(["PARSER", "VERSION", "STANDARD", "KIND", "OPERATIONS"]);
-            print(&table::render(&[heading].into_iter().chain(rows).collect::<Vec<_>>()))?;
+            let heading = terminal::heading(["PARSER", "VERSION", "STANDARD", "KIND", "OPERATIONS"]);
+            print(&terminal::table(&[heading].into_iter().chain(rows).collect::<Vec<_>>()))?;
             remark(
                 "--parsers makes a bundled worker, a client or a server take part. `all` takes the bundled workers.",
             );
@@ -56,31 +58,31 @@ fn running(parser: &dyn Parser, kind: Kind) -> Described {
     let ops: Vec<&str> =
         Op::ALL.iter().filter(|&&op| parser.supports(op.primitive())).map(|op| op.name()).collect();
     (
-        [&text::prose(name), version, standard, kind.name(), &ops.join(", ")].map(Cell::plain).into(),
+        [&safe_text::prose(name), version, standard, kind.name(), &ops.join(", ")].map(Cell::plain).into(),
         json!({"name": name, "version": version, "standard": standard, "kind": kind, "ops": ops, "available": true}),
     )
 }
 
 fn missing(session: &Session, name: &str, kind: Kind, error: &anyhow::Error) -> Described {
-    let standard = bundled::named(name)
+    let standard = bundled_workers::named(name)
         .map(|bundled| bundled.standard())
         .or((kind == Kind::Server).then_some(Standard::RequestTarget))
         .map(Standard::name);
-    let (what, install) = session.roster.requirement(name).unzip();
+    let (what, install) = start::requirement(&session.choice, name).unzip();
     let error = error.to_string();
     let note = match (&what, &install) {
         (Some(what), Some(install)) => format!("needs {what}: {install}"),
         _ => error.lines().next().unwrap_or_default().to_owned(),
     };
     let [name_cell, standard_cell, kind_cell] =
-        [&text::prose(name), standard.unwrap_or_default(), kind.name()].map(Cell::plain);
+        [&safe_text::prose(name), standard.unwrap_or_default(), kind.name()].map(Cell::plain);
     (
         vec![
             name_cell,
             Cell::styled("missing", MARKED),
             standard_cell,
             kind_cell,
-            Cell::styled(text::prose(&note), DIM),
+            Cell::styled(safe_text::prose(&note), DIM),
         ],
         json!({
             "name": name, "version": null, "standard": standard, "kind": kind, "ops": [],

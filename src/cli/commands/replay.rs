@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::catalog::{Catalog, Record, Status};
-use crate::cli::exit::{Exit, print, remark};
+use crate::cli::exit::Exit;
+use crate::cli::output::{print, remark};
 use crate::cli::session::{self, Session};
 use crate::model::{Outcome, named_enum};
 use crate::oracle::Oracle;
 use crate::report::list;
-use crate::report::table::{self, Cell, DIM, MARKED};
+use crate::report::terminal::{self, Cell, DIM, MARKED};
+use crate::triage::stored_findings::still_shows;
 use crate::triage::{Finding, Triage};
 
 named_enum! {
@@ -78,7 +80,7 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, triage: &Triage<'_
     let reads = |finding: &Finding| list::reading(finding, &finding.actual, 40);
     match triage.found().get(&stored.id) {
         None if stored.audit.is_some() => (Replayed::Skipped, "only its audit can repeat it".into()),
-        None if oracle.index_of(&stored.actual.parser).is_none() => {
+        None if oracle.find(&stored.actual.parser).is_none() => {
             (Replayed::Skipped, "its parser does not take part".into())
         }
         // The references have not changed, but a plain split counts only beside a parser that reads so.
@@ -86,7 +88,7 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, triage: &Triage<'_
             (Replayed::Skipped, "no parser that takes part reads the plain split".into())
         }
         None if stored.needs_debug_assertions() => (Replayed::Skipped, "it needs debug assertions".into()),
-        None if catalog.status(record) != Status::Fixed && triage.still_shows(stored) => {
+        None if catalog.status(record) != Status::Fixed && still_shows(oracle, stored) => {
             (Replayed::Same, "its witness is reported under another id".into())
         }
         None if catalog.acceptance(stored).is_some() => {
@@ -119,5 +121,5 @@ fn render(results: &[(Replayed, &str, String)], unaccepted: usize) -> String {
         rows.push(vec![Cell::styled(result, style), Cell::plain(id), Cell::plain(note)]);
     }
     let counts: Vec<String> = counts.iter().map(|(result, count)| format!("{count} {result}")).collect();
-    format!("{}{}; {unaccepted} not in the baseline.\n", table::render(&rows), counts.join(", "))
+    format!("{}{}; {unaccepted} not in the baseline.\n", terminal::table(&rows), counts.join(", "))
 }

@@ -4,10 +4,12 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cli::exit::{Exit, deliver};
-use crate::cli::filter::Filter;
+use crate::cli::exit::Exit;
+use crate::cli::finding_filter::Filter;
+use crate::cli::output::deliver;
 use crate::cli::session::{self, Session};
-use crate::report::{View, html, json, junit, sarif, summary};
+use crate::report::Entry;
+use crate::report::{Contents, html, json, junit, markdown_summary, sarif};
 use crate::strict::percent::{EncodeSet, encode};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,14 +41,14 @@ pub(in crate::cli) struct Report {
 impl Report {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let catalog = session.existing_catalog()?;
-        let view = View::of(&catalog, self.filter.apply(&session.roster, super::entries(&catalog))?);
+        let view = Contents::of(&catalog, self.filter.apply(&session.choice, Entry::all_of(&catalog))?);
         let text = match self.format {
             Format::Html => {
                 let oracle = session.oracle()?;
                 let page = html::render(&view, &oracle)?;
                 session::check(&oracle).map(|()| page)?
             }
-            Format::Markdown => summary::render(&view),
+            Format::Markdown => markdown_summary::render(&view),
             Format::Json => json::report(&view),
             Format::Sarif => sarif::render(&view, &uri_of(&session.folder.0)),
             Format::Junit => junit::render(&view)?,

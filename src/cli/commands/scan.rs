@@ -6,18 +6,18 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-use crate::catalog::Status;
-use crate::cli::exit::{Exit, bad_input, print, remark, stream};
+use crate::cli::examine_files::{self, ListOptions, Listed, Reader};
+use crate::cli::exit::{Exit, bad_input};
 use crate::cli::interrupt;
-use crate::cli::lists::{self, ListOptions, Listed, Reader};
+use crate::cli::output::{print, remark, stream};
 use crate::cli::session::{self, Session};
-use crate::model::bytes::json_line;
+use crate::model::json::json_line;
 use crate::model::{Op, Purpose};
 use crate::oracle::{Examination, Observation};
 use crate::report::scan::{self, Count};
-use crate::report::table::counted;
+use crate::report::terminal::counted;
 use crate::report::{Entry, json};
-use crate::triage::{Census, Triage};
+use crate::triage::{BulkTriage, Triage};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Scan {
@@ -43,14 +43,14 @@ impl Scan {
         self.op.sort();
         self.op.dedup();
         let (mut catalog, oracle) = (session.writable_catalog()?, session.oracle()?);
-        let mut census = Census::new(Triage::new(&oracle, catalog.earlier_findings()));
+        let mut triage = BulkTriage::new(Triage::new(&oracle, catalog.earlier_findings()));
         let mut counts: BTreeMap<String, Count> = BTreeMap::new();
         let (mut affected, mut last_affected, mut unread, mut fleeting) = (0, 0, 0, 0);
         let mut take = |Listed { place, serial, case }: &Listed, examination: &Examination| {
-            unread += usize::from(!lists::has_read(examination).any(|has_read| has_read));
+            unread += usize::from(!examine_files::has_read(examination).any(|has_read| has_read));
             let mut shown: Vec<(String, &Observation)> = Vec::new();
             for observation in &examination.observations {
-                let ids = census.ids(case, observation);
+                let ids = triage.ids(case, observation);
                 fleeting += usize::from(ids.is_empty());
                 for id in ids.iter() {
                     Count::add(&mut counts, id, *serial, place, observation.severity);
@@ -71,15 +71,12 @@ impl Scan {
         let purpose = if self.lines && self.json { Purpose::Display } else { Purpose::Search };
         let reader = Reader { options: &self.options, ops: &self.op, oracle: &oracle, purpose, stop };
         let tally = reader.read(&self.paths, &mut take);
-        census.found().values().try_for_each(|finding| catalog.add(finding))?;
-        let entries: Vec<Entry<'_>> = census
-            .found()
-            .values()
-            .map(|finding| Entry { finding, status: catalog.status_of_seen(finding) })
-            .collect();
-        let exit = Exit::found_if(entries.iter().any(|entry| entry.status == Status::New));
+        triage.found().values().try_for_each(|finding| catalog.add(finding))?;
+        let entries: Vec<Entry<'_>> =
+            triage.found().values().map(|finding| Entry::seen(&catalog, finding)).collect();
+        let exit = Exit::found_if(entries.iter().any(Entry::is_new));
         let tally = match tally {
-            Err(error) if crate::cli::exit::is_closed_pipe(&error) => return Ok(exit),
+            Err(error) if crate::cli::output::is_closed_pipe(&error) => return Ok(exit),
             tally => session::check(&oracle).and(tally)?,
         };
         if tally.inputs == 0 {
@@ -113,7 +110,7 @@ impl Scan {
             ),
             (fleeting > 0, format!("{} did not repeat, and went uncounted", counted(fleeting, "difference"))),
             (
-                census.is_capped,
+                triage.is_flooded,
                 "a parser gave so many unexplained differences that later ones were not minimized".to_owned(),
             ),
         ] {

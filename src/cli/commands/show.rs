@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use crate::catalog::{self, Catalog, Record};
-use crate::cli::exit::{Exit, bad_input, print, remark};
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::{print, remark};
 use crate::cli::session::{self, Session};
 use crate::model::Purpose;
-use crate::report::{Entry, comparison, finding, issue, list};
+use crate::report::{Entry, bug_report, comparison, list, show_finding};
 use crate::triage::{Finding, Triage};
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ impl Show {
                     "a bypass is no fault of one parser, so it has no report for a tracker",
                 ));
             }
-            print(&finding::render(entry, catalog.acceptance(found), ""))?;
+            print(&show_finding::render(entry, catalog.acceptance(found), ""))?;
             return Ok(Exit::NothingNew);
         }
         let oracle = session.oracle()?;
@@ -40,7 +41,7 @@ impl Show {
                 .at_fault
                 .as_deref()
                 .ok_or_else(|| bad_input("no parser is at fault in this finding: the standards differ"))?;
-            let index = oracle.index_of(name).ok_or_else(|| {
+            let id = oracle.find(name).ok_or_else(|| {
                 bad_input(format!("the parser {name} does not take part, so its version is not known; name it with --parsers or --worker"))
             })?;
             // The readable witness shows the fault alone, and the version named must still show it.
@@ -49,18 +50,18 @@ impl Show {
             triage.add(&readable.witness.to_case(found.op));
             let today =
                 triage.found().get(&found.id).or(Some(found).filter(|found| found.needs_debug_assertions()));
-            let version = oracle.parser(index).version();
+            let version = oracle.parser(id).version();
             let today =
                 today.ok_or_else(|| bad_input(format!("{name} {version} no longer shows this finding")))?;
-            issue::render(today, &found.witness, version)
+            bug_report::render(today, &found.witness, version)
         } else {
             let examination = oracle.examine(&case.request(Purpose::Display));
-            if let Some(name) = found.at_fault.as_deref().filter(|name| oracle.index_of(name).is_none()) {
+            if let Some(name) = found.at_fault.as_deref().filter(|name| oracle.find(name).is_none()) {
                 remark(format_args!(
                     "note: {name} is not in the table, as a catalog starts no worker; name it with --parsers or --worker"
                 ));
             }
-            finding::render(
+            show_finding::render(
                 entry,
                 catalog.acceptance(found),
                 &comparison::render(&oracle, &case, &examination),
@@ -83,5 +84,5 @@ fn find<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Record> {
         )
     });
     let exact = known().find(|record| record.finding.id == name).filter(|_| !catalog.is_unreadable(name));
-    exact.or(worst).map_or_else(|| super::record(catalog, name), Ok)
+    exact.or(worst).map_or_else(|| session::record(catalog, name), Ok)
 }

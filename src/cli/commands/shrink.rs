@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::catalog::working;
-use crate::cli::engine::{Engine, EngineOptions};
-use crate::cli::exit::{Exit, print};
+use crate::catalog::working_corpus;
+use crate::cli::exit::Exit;
+use crate::cli::output::print;
+use crate::cli::search_jobs::{Engine, EngineOptions};
 use crate::cli::session::{self, Session};
 use crate::model::{Op, Request};
 use crate::oracle::Oracle;
-use crate::report::table::counted;
-use crate::search::selection::Selection;
+use crate::report::terminal::counted;
+use crate::search::corpus_shrinking::Selection;
 
 const BATCH: usize = 256;
 
@@ -32,7 +33,7 @@ impl Shrink {
         let (mut before, mut after) = (0, 0);
         for &op in Op::ALL {
             let folder = std::path::absolute(session.folder.working_corpus(op))?;
-            let mut paths = working::inputs(&folder)?;
+            let mut paths = working_corpus::inputs(&folder)?;
             paths.sort_by_cached_key(|path| path.metadata().map_or(0, |found| found.len()));
             let has_coverage = self.engine.engine == Engine::CargoFuzz && !paths.is_empty();
             let covering = if has_coverage { self.covering(op, &folder)? } else { BTreeSet::new() };
@@ -56,7 +57,10 @@ impl Shrink {
         if !output.status.success() {
             bail!("libFuzzer's merge failed:\n{}", String::from_utf8_lossy(&output.stderr));
         }
-        working::inputs(&kept)?.iter().map(|path| Ok(working::name_of(&working::read(path)?))).collect()
+        working_corpus::inputs(&kept)?
+            .iter()
+            .map(|path| Ok(working_corpus::name_of(&working_corpus::read(path)?)))
+            .collect()
     }
 }
 
@@ -69,12 +73,13 @@ fn needless<'a>(
 ) -> Result<Vec<&'a PathBuf>> {
     let (mut selection, mut needless) = (Selection::default(), Vec::new());
     for batch in paths.chunks(BATCH) {
-        let inputs: Vec<Vec<u8>> = batch.iter().map(|path| working::read(path)).collect::<Result<_, _>>()?;
+        let inputs: Vec<Vec<u8>> =
+            batch.iter().map(|path| working_corpus::read(path)).collect::<Result<_, _>>()?;
         let requests: Vec<Request<'_>> =
             inputs.iter().map(|input| Request::from_fuzz_input(op, input)).collect();
         for (at, examination) in oracle.examine_all(&requests).iter().enumerate() {
-            let is_needed =
-                selection.takes(&requests[at], examination) | covering.remove(&working::name_of(&inputs[at]));
+            let is_needed = selection.takes(&requests[at], examination)
+                | covering.remove(&working_corpus::name_of(&inputs[at]));
             needless.extend((!is_needed).then_some(&batch[at]));
         }
         session::check(oracle)?;

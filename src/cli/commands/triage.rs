@@ -2,36 +2,37 @@
 
 use anyhow::Result;
 
-use crate::cli::exit::{Exit, remark};
-use crate::cli::intake::Intake;
+use crate::cli::catalog_spool::Cataloguer;
+use crate::cli::exit::Exit;
+use crate::cli::output::remark;
 use crate::cli::session::Session;
-use crate::files;
-use crate::search::artifacts;
+use crate::fuzz_target::artifacts;
+use crate::model::files;
 use crate::search::spool::Spool;
 
 pub(super) fn run(session: &Session) -> Result<Exit> {
     let catalog = session.writable_catalog()?;
     let oracle = session.oracle()?;
-    let mut intake = Intake::new(&oracle, catalog);
+    let mut cataloguer = Cataloguer::new(&oracle, catalog);
     let mut claimed = Vec::new();
     let mut inputs = 0;
     for spool in files::entries(&session.folder.spools())?.into_iter().filter(|path| path.is_dir()).map(Spool)
     {
         if let Some(claim) = spool.claim()? {
-            inputs += intake.add_spool(&spool)?;
+            inputs += cataloguer.add_spool(&spool)?;
             claimed.push((spool, claim));
         }
     }
     // These belong to cargo-fuzz, and stay where they are.
     for (op, path) in artifacts::list(&session.folder)? {
-        intake.add(&Spool::read_artifact(op, &path)?, &path);
+        cataloguer.add(&Spool::read_artifact(op, &path)?, &path);
         inputs += 1;
     }
     if inputs == 0 {
         remark(format_args!("Nothing waits for triage in {}", session.folder.spools().display()));
         return Ok(Exit::NothingNew);
     }
-    let exit = intake.finish();
+    let exit = cataloguer.finish();
     claimed.iter().for_each(|(spool, _)| spool.remove_if_empty());
     exit
 }

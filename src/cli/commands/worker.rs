@@ -4,11 +4,12 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use crate::cli::exit::{Exit, bad_input, print};
-use crate::cli::roster;
-use crate::model::text;
-use crate::parsers::worker::check;
-use crate::report::table::{DIM, MARKED};
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::output::print;
+use crate::cli::parser_choice;
+use crate::model::safe_text;
+use crate::parsers::worker::protocol_check;
+use crate::report::terminal::{DIM, MARKED};
 
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Worker {
@@ -24,14 +25,14 @@ impl Worker {
     pub(super) fn run(self) -> Result<Exit> {
         let Self::Check { command } = self;
         let command = match &command[..] {
-            [line] => roster::words(&line.to_string_lossy()).map_err(bad_input)?,
+            [line] => parser_choice::words(&line.to_string_lossy()).map_err(bad_input)?,
             _ => command,
         };
-        let results = check::run(&command);
-        let line = |checked: &check::Checked| match &checked.problem {
+        let results = protocol_check::run(&command);
+        let line = |checked: &protocol_check::Checked| match &checked.problem {
             None => format!("{DIM}ok{DIM:#}     {}\n", checked.rule),
             Some(problem) => {
-                let lines: Vec<String> = problem.lines().map(text::prose).collect();
+                let lines: Vec<String> = problem.lines().map(safe_text::prose).collect();
                 format!("{MARKED}wrong{MARKED:#}  {}: {}\n", checked.rule, lines.join("\n       "))
             }
         };

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::process::{Process, Silence};
 use super::protocol::{self, Hello};
-use crate::model::{Component, ComponentSet, Reading, Request, text};
+use crate::model::{Component, ComponentSet, Reading, Request, safe_text};
 
 const START_PATIENCE: Duration = Duration::from_secs(30);
 const LONGEST_GREETING: usize = 4096;
@@ -110,6 +110,6 @@ fn quoting(line: &str, problem: &str) -> String {
 }
 
 fn shortened(line: &str) -> String {
-    text::prose(&line.chars().take(200).collect::<String>())
+    safe_text::prose(&line.chars().take(200).collect::<String>())
         + if line.chars().count() > 200 { "…" } else { "" }
 }

@@ -1,13 +1,13 @@
 //! Parsers in other processes. A subject that aborts or hangs there takes only itself down.
 
-pub(crate) mod check;
 mod client;
 mod connection;
+mod kill_on_exit;
 mod pipes;
 mod process;
 mod protocol;
+pub(crate) mod protocol_check;
 mod serve;
-mod tether;
 
 pub(crate) use client::{Launch, Worker};
 pub(crate) use serve::{serve, serve_fields};

@@ -7,14 +7,14 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::kill_on_exit::KillOnExit;
 use super::pipes::{Arrival, Pipes};
-use super::tether::Tether;
 
 const KEPT_OF_ERRORS: usize = 2000;
 
 pub(super) struct Process {
     child: Child,
-    tether: Tether,
+    killer: KillOnExit,
     pipes: Pipes,
     /// What has been read, and from where on it has not been handed out.
     output: Vec<u8>,
@@ -35,13 +35,13 @@ impl Process {
     pub(super) fn start(words: &[OsString]) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let tether = Tether::tie(&mut command)?;
+        let killer = KillOnExit::watch(&mut command)?;
         let mut child = command.spawn()?;
         let piped = "all three are piped";
         let pipes = Pipes::new(child.stdin.take().expect(piped), child.stdout.take().expect(piped))?;
         let errors = Arc::new(Mutex::new(Vec::new()));
         let error_reader = keep_end(child.stderr.take().expect(piped), Arc::clone(&errors));
-        Ok(Self { child, tether, pipes, output: Vec::new(), start: 0, errors, error_reader })
+        Ok(Self { child, killer, pipes, output: Vec::new(), start: 0, errors, error_reader })
     }
 
     /// Never blocks, so replies are read while a long batch is still being written.
@@ -97,7 +97,7 @@ impl Process {
 
     fn stop(&mut self) -> String {
         let _ = self.child.kill();
-        self.tether.cut();
+        self.killer.kill_now();
         self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
     }
 }

@@ -1,7 +1,9 @@
 //! The worker protocol, version 1: lines of ASCII, with values in hex.
 
-use crate::model::{Case, Component, ComponentSet, Crash, Op, Outcome, Reading, Request, list, text};
-use crate::parsers::Standard;
+use crate::model::Standard;
+use crate::model::{
+    Case, Component, ComponentSet, Crash, Op, Outcome, Reading, Request, list_field, safe_text,
+};
 
 const GREETING: &str = "urldiff-worker 1";
 const DECIDE: &str = "decide";
@@ -35,7 +37,7 @@ impl Hello {
         }
         let is_asked_for = |op: &Op| op.primitive() == *op;
         Ok(Self {
-            version: text::prose(value(line, "version")?),
+            version: safe_text::prose(value(line, "version")?),
             standard: value(line, "standard")?.parse()?,
             ops: value(line, "ops")?
                 .split(',')
@@ -79,7 +81,7 @@ fn unhex(word: &str) -> Result<Vec<u8>, String> {
 fn field_text(field: Component, value: &[u8]) -> String {
     match field {
         Component::Segments | Component::Pairs | Component::Chosen => {
-            list::strings(value).iter().map(|string| hex::encode(string) + ",").collect()
+            list_field::strings(value).iter().map(|string| hex::encode(string) + ",").collect()
         }
         _ => hex::encode(value),
     }
@@ -88,14 +90,14 @@ fn field_text(field: Component, value: &[u8]) -> String {
 fn field_value(field: Component, text: &str) -> Result<Vec<u8>, String> {
     let strings = || text.split_terminator(',').map(unhex).collect::<Result<Vec<_>, _>>();
     match field {
-        Component::Segments => strings().map(list::of_items),
+        Component::Segments => strings().map(list_field::of_items),
         Component::Pairs | Component::Chosen => match strings()?.as_chunks() {
-            (pairs, []) => Ok(list::of_pairs(pairs.iter().map(|[key, value]| (key, value)))),
+            (pairs, []) => Ok(list_field::of_pairs(pairs.iter().map(|[key, value]| (key, value)))),
             _ => Err("a key has no value".to_owned()),
         },
         // Languages order keys and escape strings each in its own way.
         Component::Nested => match serde_json::from_slice(&unhex(text)?) {
-            Ok(tree) => Ok(list::of_tree(tree)),
+            Ok(tree) => Ok(list_field::of_tree(tree)),
             Err(_) => unhex(text),
         },
         _ => unhex(text),

@@ -4,13 +4,13 @@ use std::io::{self, BufRead, Write};
 
 use super::protocol::{self, Hello};
 use crate::model::{ComponentSet, Op, Purpose, Request};
-use crate::parsers::{Parser, guard};
+use crate::parsers::Parser;
+use crate::parsers::ask;
 
 pub(crate) fn serve(parser: &dyn Parser, version: &str) -> io::Result<()> {
     // Every parser accepts this, as a URL and as a query, or else this as a target.
-    let exposed = |op| {
-        [&b"http://a.example/"[..], b"/"].map(|input| guard::read(parser, &Request::new(op, input)).exposed)
-    };
+    let exposed =
+        |op| [&b"http://a.example/"[..], b"/"].map(|input| ask(parser, &Request::new(op, input)).exposed);
     serve_fields(
         parser,
         version,
@@ -36,7 +36,7 @@ pub(crate) fn serve_fields(parser: &dyn Parser, version: &str, fields: Component
             continue;
         }
         let case = protocol::parse_request(&line).map_err(io::Error::other)?;
-        writeln!(output, "{}", protocol::reply_line(&guard::read(parser, &case.request(Purpose::Display))))?;
+        writeln!(output, "{}", protocol::reply_line(&ask(parser, &case.request(Purpose::Display))))?;
     }
     output.flush()
 }

@@ -1,16 +1,17 @@
 //! For each finding: the deciding bytes of its witness, and how every parser reads it.
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use crate::catalog::Status;
-use crate::model::{Case, Component, Op, Outcome, Purpose, Reading, text};
-use crate::oracle::{Examination, Observation, Oracle};
-use crate::report::view::WIDTH;
-use crate::report::{Entry, camps, list};
-use crate::triage::{self, Finding, Marks, Triage};
+use crate::model::{Case, Component, Op, Outcome, Purpose, Reading, safe_text};
+use crate::oracle::{Examination, Observation, Oracle, ParserId, Readings};
+use crate::report::contents::WIDTH;
+use crate::report::{Entry, agreeing_parsers, list};
+use crate::triage::deciding_bytes::{Marks, characters, deciding_bytes, likely_bytes};
+use crate::triage::stored_findings::observation_of;
+use crate::triage::{Finding, Side};
 
 /// The time for all readings, and again for all deciding bytes. A slow worker must not hold up the report.
 const BUDGET: Duration = Duration::from_secs(10);
@@ -46,21 +47,20 @@ struct Row {
 }
 
 pub(super) fn gather<'a>(oracle: &Oracle, entries: impl Iterator<Item = Entry<'a>>) -> Vec<Evidence> {
-    let triage = Triage::new(oracle, BTreeMap::new());
     let (mut reading, mut probing) = (Duration::ZERO, Duration::ZERO);
     let evidence = |Entry { finding, status }| {
         let case = finding.effect.witness.to_case(finding.op);
         let is_repeatable = finding.audit.is_none()
             && status != Status::Fixed
             && finding.actual.outcome != Outcome::Hung
-            && finding.at_fault.as_ref().is_none_or(|parser| oracle.index_of(parser).is_some());
+            && finding.at_fault.as_ref().is_none_or(|parser| oracle.find(parser).is_some());
         let examination =
             within(&mut reading, || is_repeatable.then(|| oracle.examine(&case.request(Purpose::Display))));
         let seen =
-            examination.as_ref().and_then(|today| Some((today, triage.observation_of(finding, today)?)));
-        let probed = within(&mut probing, || triage.deciding_bytes(&case, seen?.1));
+            examination.as_ref().and_then(|today| Some((today, observation_of(oracle, finding, today)?)));
+        let probed = within(&mut probing, || deciding_bytes(oracle, &case, seen?.1));
         let is_probed = probed.is_some();
-        let [input, base]: Marks = probed.unwrap_or_else(|| triage::likely_bytes(finding));
+        let [input, base]: Marks = probed.unwrap_or_else(|| likely_bytes(finding));
         Evidence {
             input: pieces(&case.input, &input),
             base: case.base().map(|text| pieces(text, &base)),
@@ -82,18 +82,19 @@ fn within<T>(spent: &mut Duration, work: impl FnOnce() -> Option<T>) -> Option<T
 
 fn pieces(bytes: &[u8], marks: &[bool]) -> Vec<Piece> {
     if bytes.is_empty() || bytes.len() > WIDTH {
-        return vec![(text::clipped(bytes, WIDTH), false)];
+        return vec![(safe_text::clipped(bytes, WIDTH), false)];
     }
-    let characters = triage::characters(bytes);
+    let characters = characters(bytes);
     let runs = characters.chunk_by(|a, b| marks[a.start] == marks[b.start]);
-    runs.map(|run| (text::visible(&bytes[run[0].start..run[run.len() - 1].end]), marks[run[0].start]))
+    runs.map(|run| (safe_text::visible(&bytes[run[0].start..run[run.len() - 1].end]), marks[run[0].start]))
         .collect()
 }
 
 fn tables(oracle: &Oracle, case: &Case, examination: &Examination, seen: &Observation) -> Vec<Table> {
     let first = ("How each parser reads it".to_owned(), &examination.readings);
     let again = examination.rereading(seen).map(|again| {
-        let (writers, output) = (camps::names(oracle, &again.writers), text::clipped(&again.output, WIDTH));
+        let (writers, output) =
+            (agreeing_parsers::names(oracle, &again.writers), safe_text::clipped(&again.output, WIDTH));
         (format!("How each reads {output}, as written by {writers}"), &again.readings)
     });
     [first]
@@ -103,30 +104,32 @@ fn tables(oracle: &Oracle, case: &Case, examination: &Examination, seen: &Observ
         .collect()
 }
 
-fn table(oracle: &Oracle, op: Op, caption: String, readings: &[Reading], seen: &Observation) -> Table {
+fn table(oracle: &Oracle, op: Op, caption: String, readings: &Readings, seen: &Observation) -> Table {
     let is_shown = |&component: &Component| {
         (component != Component::Serialized || op.rereads())
-            && readings.iter().any(|reading| reading.present.contains(component))
+            && readings.all().iter().any(|reading| reading.present.contains(component))
     };
     let columns: Vec<Component> = Component::FIELDS.iter().copied().filter(is_shown).collect();
-    let cells =
-        |reading: &Reading| columns.iter().map(|&column| camps::field(reading, column, CELL_WIDTH)).collect();
+    let cells = |reading: &Reading| {
+        columns.iter().map(|&column| agreeing_parsers::field(reading, column, CELL_WIDTH)).collect()
+    };
     let key = |reading: &Reading| {
         (reading.outcome, if reading.is_accepted() { cells(reading) } else { Vec::new() })
     };
-    let row = |((outcome, cells), members): ((Outcome, Vec<String>), Vec<usize>)| Row {
-        parsers: camps::names(oracle, &members),
+    let row = |((outcome, cells), members): ((Outcome, Vec<String>), Vec<ParserId>)| Row {
+        parsers: agreeing_parsers::names(oracle, &members),
         outcome: outcome.name(),
-        is_at_fault: seen.leg.at_fault().is_some_and(|index| members.contains(&index)),
+        is_at_fault: seen.leg.at_fault().is_some_and(|id| members.contains(&id)),
         cells,
     };
-    let mut rows: Vec<Row> = camps::by(oracle, op, readings, key).into_iter().map(row).collect();
-    if !readings[0].is_accepted() && !readings[0].exposed.is_empty() {
+    let mut rows: Vec<Row> =
+        agreeing_parsers::grouped_by(oracle, op, readings, key).into_iter().map(row).collect();
+    if !readings[ParserId::STRICT].is_accepted() && !readings[ParserId::STRICT].exposed.is_empty() {
         rows.push(Row {
             parsers: "a plain split".to_owned(),
             outcome: "",
             is_at_fault: false,
-            cells: cells(&readings[0]),
+            cells: cells(&readings[ParserId::STRICT]),
         });
     }
     Table { caption, columns, rows }
@@ -134,8 +137,8 @@ fn table(oracle: &Oracle, op: Op, caption: String, readings: &[Reading], seen: &
 
 /// Where the parser is not there to ask, or no longer shows the finding.
 fn stored(finding: &Finding) -> Table {
-    let row = |side: &triage::Side| Row {
-        parsers: text::prose(&side.parser),
+    let row = |side: &Side| Row {
+        parsers: safe_text::prose(&side.parser),
         outcome: side.outcome.name(),
         is_at_fault: finding.at_fault.as_ref() == Some(&side.parser),
         cells: vec![list::reading(finding, side, CELL_WIDTH)],
@@ -149,16 +152,17 @@ fn stored(finding: &Finding) -> Table {
 
 fn letters(oracle: &Oracle, op: Op, examination: &Examination, seen: &Observation) -> String {
     let is_field = Component::FIELDS.contains(&seen.component);
-    let camps =
-        camps::by(oracle, op, examination.context(seen), |reading| match reading.is_accepted() && is_field {
+    let camps = agreeing_parsers::grouped_by(oracle, op, examination.context(seen), |reading| {
+        match reading.is_accepted() && is_field {
             true => reading
                 .exposed
                 .contains(seen.component)
                 .then(|| (reading.outcome, reading.value(seen.component))),
             false => Some((reading.outcome, None)),
-        });
-    let letter = |(index, _)| {
-        let camp = camps.iter().position(|(key, members)| key.is_some() && members.contains(&index));
+        }
+    });
+    let letter = |(id, _)| {
+        let camp = camps.iter().position(|(key, members)| key.is_some() && members.contains(&id));
         camp.and_then(|camp| ('a'..).nth(camp)).unwrap_or('-')
     };
     oracle.parsers().map(letter).collect()

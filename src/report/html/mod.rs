@@ -6,13 +6,13 @@ use anyhow::Result;
 use serde::Serialize;
 
 use self::evidence::Evidence;
-use super::{View, template};
-use crate::model::text;
+use super::{Contents, template};
+use crate::model::safe_text;
 use crate::oracle::Oracle;
 
 #[derive(Serialize)]
 struct Page<'a> {
-    view: &'a View<'a>,
+    view: &'a Contents<'a>,
     /// One for each item of the view.
     evidence: Vec<Evidence>,
     /// Names and versions: those that take part, then those that only the catalog knows.
@@ -22,10 +22,10 @@ struct Page<'a> {
 }
 
 /// The readings are today's, by the parsers of the oracle.
-pub(crate) fn render(view: &View<'_>, oracle: &Oracle) -> Result<String> {
+pub(crate) fn render(view: &Contents<'_>, oracle: &Oracle) -> Result<String> {
     let mut parsers: Vec<_> = oracle
         .parsers()
-        .map(|(_, parser)| (text::prose(parser.name()), Some(text::prose(parser.version()))))
+        .map(|(_, parser)| (safe_text::prose(parser.name()), Some(safe_text::prose(parser.version()))))
         .collect();
     for name in view.items.iter().filter_map(|item| item.at_fault.as_ref()) {
         if parsers.iter().all(|(known, _)| known != name) {

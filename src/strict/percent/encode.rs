@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::strict::charset::{self, Charset};
-use crate::strict::uri::ascii;
+use crate::strict::parts::ascii;
 
 /// Where the encoded text will stand. Every set escapes `%`, so decoding undoes encoding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

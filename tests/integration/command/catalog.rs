@@ -255,14 +255,18 @@ fn an_interrupt_ends_the_search_and_keeps_what_was_found() {
 #[test]
 fn the_generated_pages_are_up_to_date() {
     let (sandbox, root) = (Sandbox::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")));
-    for file in
-        std::fs::read_dir(root.join("reports")).unwrap().flatten().filter(|file| file.path().is_file())
-    {
-        sandbox
-            .write(&format!("reports/{}", file.file_name().display()), std::fs::read(file.path()).unwrap());
+    for folder in ["reports", "workers/baseline/reports"] {
+        for file in
+            std::fs::read_dir(root.join(folder)).unwrap().flatten().filter(|file| file.path().is_file())
+        {
+            sandbox.write(
+                &format!("{folder}/{}", file.file_name().display()),
+                std::fs::read(file.path()).unwrap(),
+            );
+        }
     }
     sandbox.run(&["docs"]).exits(0);
-    for page in ["docs/causes.md", "docs/deviations.md"] {
+    for page in ["docs/causes.md", "docs/deviations.md", "src/catalog/baseline.sha1"] {
         assert!(
             sandbox.read(page) == std::fs::read_to_string(root.join(page)).unwrap(),
             "run `cargo run -- docs` to update {page}"

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
 
-use super::{Arrival, CHUNK};
+use super::arrival::{Arrival, CHUNK};
 
 pub(in crate::parsers::worker) struct Pipes {
     input: Option<ChildStdin>,

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use super::{Arrival, CHUNK};
+use super::arrival::{Arrival, CHUNK};
 
 pub(in crate::parsers::worker) struct Pipes {
     input: Option<Sender<Vec<u8>>>,

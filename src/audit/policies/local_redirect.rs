@@ -1,0 +1,48 @@
+//! `local-redirect`: a redirect stays on the site or goes to an allowed host, and `//b.example` does neither.
+
+use super::host_allowlist;
+use super::hosts::{self, OTHER_SCHEME};
+use super::rules::{Breach, Input, Rules};
+use crate::audit::settings::Settings;
+use crate::guards::LocalRedirect;
+use crate::model::{Component, Reading};
+
+pub(super) const RULES: Rules = Rules {
+    input: Input::Redirect,
+    fill_in,
+    describe: |settings| format!("from {} only to {}", settings.base, hosts::describe_allowed(settings)),
+    breach,
+    tell: hosts::tell,
+    allows,
+    guard: |settings| {
+        let guard = LocalRedirect::new().or_hosts(hosts::allowlist(settings));
+        Box::new(move |location| guard.check(location).is_ok())
+    },
+    ordinary: |settings| format!("https://{}/p", settings.allow[0]),
+    forbidden: host_allowlist::RULES.forbidden,
+    templates: &[&["//B", "/B", "B", "https:B", "/.//B", "javascript:0"], hosts::TEMPLATES],
+    prefers_plain_urls: false,
+};
+
+/// The site itself is always allowed.
+fn fill_in(settings: &mut Settings) -> Result<(), String> {
+    settings.allow.push(hosts::site(settings)?);
+    hosts::fill_in(settings)
+}
+
+fn breach(settings: &Settings, reading: &Reading) -> Option<Breach> {
+    if hosts::is_web(reading) {
+        (host_allowlist::RULES.breach)(settings, reading)
+    } else {
+        Some(OTHER_SCHEME)
+    }
+}
+
+/// A reference with neither a scheme nor a host is local.
+fn allows(settings: &Settings, reading: &Reading) -> bool {
+    if reading.present.contains(Component::Host) {
+        hosts::is_listed(settings, reading)
+    } else {
+        !hosts::has_scheme(reading)
+    }
+}

@@ -1,0 +1,114 @@
+//! The ways in which an audit would pass without having tested anything.
+
+use std::fmt;
+
+use super::chain::{Chain, Stage, operation};
+use super::policies::Input;
+use super::search::Tally;
+use super::stack::Stack;
+use crate::model::{Component, Op, Request, safe_text};
+
+/// Why an audit can say nothing about the check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(pub(super) String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Every stage can serve the policy, and every check allows the examples.
+pub(crate) fn check_start(stack: &Stack, examples: &[Vec<u8>]) -> Result<(), Error> {
+    let mut chains =
+        stack.checks.iter().map(|chain| (chain, true)).chain(stack.uses.iter().map(|chain| (chain, false)));
+    if let Some(problem) = chains.find_map(|(chain, is_check)| unfitness(stack, chain, is_check)) {
+        return Err(Error(format!("{} cannot be audited so: {problem}", stack.goal.policy)));
+    }
+    for check in 0..stack.checks.len() {
+        if let Some(denied) = examples.iter().find(|example| stack.allowed(check, example).is_none()) {
+            let (name, words) = (&stack.checks[check].name, words_on(stack, check, denied));
+            return Err(Error(format!(
+                "{name} denies the example {}{words}",
+                safe_text::clipped(denied, 200)
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Every check allowed something, and some use took some of that.
+pub(crate) fn check_tally(stack: &Stack, tally: &Tally) -> Result<(), Error> {
+    for (check, (chain, &allowed)) in stack.checks.iter().zip(&tally.allowed).enumerate() {
+        let (name, ordinary) = (&chain.name, stack.goal.ordinary());
+        if allowed == 0 {
+            let words = words_on(stack, check, ordinary.as_bytes());
+            return Err(Error(format!(
+                "{name} allowed none of {} inputs, not even {ordinary}{words}. Give an example that it allows",
+                tally.tried
+            )));
+        }
+        if !tally.used.keys().any(|pair| pair.check == check) {
+            let handed = stack.allowed(check, ordinary.as_bytes()).map(|passed| {
+                format!(". For {ordinary} it hands on {}", safe_text::clipped(&passed.output, 200))
+            });
+            return Err(Error(format!(
+                "the use refused all {allowed} inputs that {name} allowed{}",
+                handed.unwrap_or_default()
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// What a validator itself says, which may be an exception that has nothing to do with the input.
+fn words_on(stack: &Stack, check: usize, input: &[u8]) -> String {
+    let [Stage::Validator(id)] = stack.checks[check].stages[..] else { return String::new() };
+    let message = stack.oracle.parser(id).read_all(&[Request::new(Op::Parse, input)]).remove(0).message;
+    message
+        .filter(|words| !words.is_empty())
+        .map(|words| format!(" ({})", safe_text::prose(&words)))
+        .unwrap_or_default()
+}
+
+/// Why a chain has nothing to say on this policy. Against such a one, every check would pass.
+pub(crate) fn unfitness(stack: &Stack, chain: &Chain, is_check: bool) -> Option<String> {
+    let (goal, input) = (&stack.goal, stack.goal.input());
+    let name = |stage: Stage| stage.parser().map_or("a step", |id| stack.oracle.name(id));
+    if let Some(&stage) = chain.stages.iter().find(|&&stage| !can_serve(stack, stage)) {
+        let component = input.filed_under().1;
+        let wanted = if component == Component::Chosen { "parameter" } else { component.name() };
+        return Some(format!("{} gives no {wanted} for {}", name(stage), goal.ordinary()));
+    }
+    let breaks_on_local_path =
+        || stack.read(chain, b"/p").is_some_and(|reading| goal.breach(&reading).is_some());
+    if input == Input::Redirect && !is_check && breaks_on_local_path() {
+        let name = &chain.name;
+        return Some(format!(
+            "{name} does not resolve a reference; put a parser before it, as in whatwg,{name}"
+        ));
+    }
+    match chain.last() {
+        Stage::Validator(_) if !is_check => {
+            Some(format!("{} only decides, so it cannot end a use", name(chain.last())))
+        }
+        Stage::Step(_) if input == Input::Query => Some("a parser of queries must come last".to_owned()),
+        _ => None,
+    }
+}
+
+fn can_serve(stack: &Stack, stage: Stage) -> bool {
+    let goal = &stack.goal;
+    match stage {
+        Stage::Server(_) => goal.input() == Input::RequestTarget,
+        Stage::Reader(id) => {
+            let parser = stack.oracle.parser(id);
+            let read = || stack.read(&Chain::of("", stage), goal.ordinary().as_bytes());
+            parser.supports(operation(goal.input(), parser))
+                && read().is_some_and(|it| goal.place(&it).is_some())
+        }
+        Stage::Step(_) | Stage::Validator(_) => true,
+    }
+}

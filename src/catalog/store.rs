@@ -1,0 +1,191 @@
+//! Reads and writes the findings of one folder, one file each, and says which of them are new.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::baseline::BUILT_IN;
+use super::record::{Acceptance, History, Record};
+use crate::model::Folder;
+use crate::model::files::{self, Durability};
+use crate::model::json::json_document;
+use crate::model::named_enum;
+use crate::triage::Finding;
+
+named_enum! {
+    /// Whether a finding needs a look.
+    pub(crate) enum Status("status") {
+        /// Not in the baseline, worse than what was accepted, or back after a fix.
+        New = "new",
+        /// In the baseline.
+        Accepted = "accepted",
+        /// It no longer occurs.
+        Fixed = "fixed",
+    }
+}
+
+/// Room for every text of a finding at the greatest length, with each byte as a JSON escape.
+const LARGEST_FILE: usize = 64 << 20;
+
+pub(crate) struct Catalog {
+    pub folder: Folder,
+    records: BTreeMap<String, Record>,
+    /// Files that could not be read, and why. They are never written.
+    pub unreadable: BTreeMap<PathBuf, String>,
+}
+
+impl Catalog {
+    pub(crate) fn open(folder: &Folder) -> io::Result<Self> {
+        let mut catalog =
+            Self { folder: folder.clone(), records: BTreeMap::new(), unreadable: BTreeMap::new() };
+        // Every id has dots in it, which tells a finding from a rendered report.
+        let is_record = |path: &&PathBuf| {
+            path.extension().is_some_and(|end| end == "json") && path.with_extension("").extension().is_some()
+        };
+        for path in files::entries(&folder.reports())?.iter().filter(is_record) {
+            catalog.load(path);
+        }
+        Ok(catalog)
+    }
+
+    fn load(&mut self, path: &Path) {
+        let record = match files::read_regular(path, LARGEST_FILE) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return,
+            bytes => bytes.map_err(|error| error.to_string()).and_then(|bytes| Record::parse(&bytes)),
+        };
+        match record {
+            Ok(record) if self.path(&record.finding.id) == path => {
+                drop(self.records.insert(record.finding.id.clone(), record))
+            }
+            Ok(record) => drop(
+                self.unreadable
+                    .insert(path.into(), format!("it holds another finding, {}", record.finding.id)),
+            ),
+            Err(problem) => drop(self.unreadable.insert(path.into(), problem)),
+        }
+    }
+
+    fn path(&self, id: &str) -> PathBuf {
+        self.folder.reports().join(format!("{id}.json"))
+    }
+
+    pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
+        self.records.values()
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<&Record> {
+        self.records.get(id)
+    }
+
+    pub(crate) fn is_unreadable(&self, id: &str) -> bool {
+        self.unreadable.contains_key(&self.path(id))
+    }
+
+    /// The findings of this folder, and those of the built-in baseline that it lacks.
+    pub(crate) fn earlier_findings(&self) -> BTreeMap<String, Finding> {
+        BUILT_IN
+            .iter()
+            .rev()
+            .flatten()
+            .chain(&self.records)
+            .map(|(id, record)| (id.clone(), record.finding.clone()))
+            .collect()
+    }
+
+    /// The acceptances of this id: the folder's own, then the built-in ones.
+    fn acceptances(&self, id: &str) -> impl Iterator<Item = &Acceptance> {
+        let records = [&self.records, &BUILT_IN[0], &BUILT_IN[1]].map(|records| records.get(id));
+        records.into_iter().flatten().filter_map(|record| record.accepted.as_ref())
+    }
+
+    /// The acceptance that covers the finding, or else one that it has outgrown.
+    pub(crate) fn acceptance(&self, finding: &Finding) -> Option<&Acceptance> {
+        let covering =
+            self.acceptances(&finding.id).find(|acceptance| acceptance.severity >= finding.severity);
+        covering.or_else(|| self.acceptances(&finding.id).next())
+    }
+
+    /// The status of a finding that was just seen.
+    pub(crate) fn status_of_seen(&self, finding: &Finding) -> Status {
+        let was_fixed = self.get(&finding.id).is_some_and(|record| record.history.is_some());
+        let is_covered =
+            self.acceptance(finding).is_some_and(|acceptance| acceptance.severity >= finding.severity);
+        if is_covered && !was_fixed { Status::Accepted } else { Status::New }
+    }
+
+    pub(crate) fn status(&self, record: &Record) -> Status {
+        if record.history == Some(History::Fixed) {
+            Status::Fixed
+        } else {
+            self.status_of_seen(&record.finding)
+        }
+    }
+
+    pub(crate) fn add(&mut self, finding: &Finding) -> io::Result<()> {
+        self.update(&finding.id, |record| {
+            let mut record = record.unwrap_or_else(|| Record::new(finding.clone()));
+            record.absorb(finding.clone());
+            Some(record)
+        })
+    }
+
+    /// Takes in a record of another catalog.
+    pub(crate) fn join(&mut self, other: &Record) -> io::Result<()> {
+        self.update(&other.finding.id, |record| {
+            Some(record.map_or_else(|| other.clone(), |ours| ours.join(other.clone())))
+        })
+    }
+
+    pub(crate) fn accept(&mut self, id: &str, reason: &str) -> io::Result<()> {
+        self.update(id, |record| {
+            let mut record = record?;
+            record.accepted =
+                Some(Acceptance { severity: record.finding.severity, reason: reason.to_owned() });
+            record.history = record.history.filter(|&history| history == History::Fixed);
+            Some(record)
+        })
+    }
+
+    pub(crate) fn mark_fixed(&mut self, id: &str) -> io::Result<()> {
+        self.update(id, |record| {
+            let mut record = record?;
+            record.history = Some(History::Fixed);
+            Some(record)
+        })
+    }
+
+    /// Reads, changes and writes one record under a lock, so that two runs lose nothing of each other's.
+    fn update(&mut self, id: &str, change: impl FnOnce(Option<Record>) -> Option<Record>) -> io::Result<()> {
+        self.folder.create_work()?;
+        let lock_path = self.folder.work().join("lock");
+        let lock =
+            fs::File::create(&lock_path).map_err(|error| files::naming("write", &lock_path, &error))?;
+        lock.lock()?;
+        let path = self.path(id);
+        self.records.remove(id);
+        self.load(&path);
+        let before = self.records.get(id).cloned();
+        if self.unreadable.contains_key(&path) {
+            return Ok(());
+        }
+        let Some(record) = change(before.clone()) else { return Ok(()) };
+        if before.as_ref() != Some(&record) {
+            files::create_folder(&self.folder.reports())?;
+            files::write_whole(&path, json_document(&record).as_bytes(), Durability::Synced)?;
+        }
+        self.write_witness(&record.finding)?;
+        self.records.insert(id.to_owned(), record);
+        Ok(())
+    }
+
+    /// The raw witness is a copy for other tools, and is written again if it is lost.
+    fn write_witness(&self, finding: &Finding) -> io::Result<()> {
+        let folder = self.folder.witnesses(finding.op);
+        let (path, bytes) = (folder.join(&finding.id), finding.witness.to_case(finding.op).to_fuzz_input());
+        if fs::read(&path).is_ok_and(|stored| stored == bytes) {
+            return Ok(());
+        }
+        files::create_folder(&folder)?;
+        files::write_whole(&path, &bytes, Durability::Cached)
+    }
+}

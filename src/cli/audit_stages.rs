@@ -1,0 +1,136 @@
+//! From the names in `--check` and `--use` to the running programs of an audit.
+
+use anyhow::{Result, anyhow};
+
+use super::exit::bad_input;
+use super::parser_choice::{Choice, Kind};
+use crate::audit::sanity_checks::unfitness;
+use crate::audit::{Chain, Goal, Input, Program, Stack, Stage, Step};
+use crate::cli::parser_choice::start;
+use crate::oracle::{Oracle, ParserId};
+use crate::parsers::launch::{Runtime, bundled_workers};
+use crate::parsers::worker::{Launch, Worker};
+use crate::parsers::{Parser, references};
+
+const GUARD: &str = "guard";
+const ROUTER: &str = "matchit";
+
+struct Stages<'a> {
+    choice: &'a Choice,
+    goal: &'a Goal,
+    programs: Vec<Box<dyn Parser>>,
+}
+
+/// Without `check`, every parser that takes part and can serve the policy is tried as the check. Without `used`,
+/// every such parser is tried as the use.
+pub(super) fn stack(choice: &Choice, goal: Goal, check: Option<&str>, used: Option<&str>) -> Result<Stack> {
+    let mut stages = Stages { choice, goal: &goal, programs: Vec::new() };
+    let in_check = |name: &str| check.is_some_and(|chain| chain.split(',').any(|stage| stage.trim() == name));
+    let named_check = check.map(|chain| stages.chain(chain, true, &|_| true)).transpose()?;
+    let named_use = used.map(|chain| stages.chain(chain, false, &|name| !in_check(name))).transpose()?;
+    let (mut checks, mut uses) =
+        if check.and(used).is_none() { stages.everyone()? } else { Default::default() };
+    let mut stack =
+        Stack { oracle: Oracle::new(stages.programs), goal, checks: Vec::new(), uses: Vec::new() };
+    checks.retain(|chain| check.is_none() && unfitness(&stack, chain, true).is_none());
+    uses.retain(|chain| used.is_none() && unfitness(&stack, chain, false).is_none());
+    (stack.checks, stack.uses) =
+        (named_check.into_iter().chain(checks).collect(), named_use.into_iter().chain(uses).collect());
+    Ok(stack)
+}
+
+impl Stages<'_> {
+    fn chain(&mut self, text: &str, is_check: bool, takes_rules: &dyn Fn(&str) -> bool) -> Result<Chain> {
+        let names: Vec<&str> = text.split(',').map(str::trim).collect();
+        let stages =
+            names.iter().map(|name| self.stage(name, is_check, takes_rules(name))).collect::<Result<_>>()?;
+        Ok(Chain { name: names.join(","), stages })
+    }
+
+    fn stage(&mut self, name: &str, is_check: bool, takes_rules: bool) -> Result<Stage> {
+        if let Some((language @ ("python" | "node"), function)) = name.split_once(':') {
+            return self.function(
+                name,
+                if language == "node" { Runtime::Node } else { Runtime::Python },
+                function,
+            );
+        }
+        Ok(match (self.choice.kind(name), name.parse::<Step>()) {
+            (Ok(Kind::Reference), _) => {
+                Stage::Reader(ParserId::reference_for(references::named(name).expect("it is one")))
+            }
+            (Ok(Kind::Server), _) => {
+                let denied = is_check.then_some(&self.goal.settings.protect[..]);
+                Stage::Server(self.add(start::server(self.choice, name, takes_rules, denied)?))
+            }
+            (Ok(_), _) => self.worker(start::one(self.choice, name)?, is_check),
+            (_, Ok(step)) => Stage::Step(step),
+            _ if name == GUARD => {
+                let guard = self.goal.guard();
+                Stage::Validator(self.add(Program::validator(GUARD, move |input| guard(input).into())))
+            }
+            _ if name == ROUTER => self.router()?,
+            (Err(error), _) => {
+                let steps: Vec<&str> = Step::ALL.iter().map(|step| step.name()).collect();
+                return Err(bad_input(format!(
+                    "{error}.\nA stage can also be {GUARD}, {ROUTER}, python:MODULE:FUNCTION, node:MODULE:FUNCTION, or one of {}",
+                    steps.join(", ")
+                )));
+            }
+        })
+    }
+
+    fn function(&mut self, name: &str, runtime: Runtime, path: &str) -> Result<Stage> {
+        let (module, function) = path
+            .rsplit_once(':')
+            .ok_or_else(|| bad_input(format!("{name}: write it as {runtime}:MODULE:FUNCTION")))?;
+        let mut command = bundled_workers::validator(runtime).command(&self.choice.runtimes, &|_| ())?;
+        command.extend([module, function].map(Into::into));
+        let worker = Worker::start(Launch { name: name.to_owned(), command })
+            .map_err(|problem| anyhow!("{name}: {problem}"))?;
+        Ok(self.worker(worker, true))
+    }
+
+    fn router(&mut self) -> Result<Stage> {
+        Ok(Stage::Reader(self.add(Program::router(&self.goal.settings.protect).map_err(bad_input)?)))
+    }
+
+    /// One that can both parse and decide is asked to decide only in a check.
+    fn worker(&mut self, worker: Worker, is_check: bool) -> Stage {
+        match worker.can_decide() && (is_check || !worker.supports(crate::Op::Parse)) {
+            true => Stage::Validator(self.add(worker.into_validator())),
+            false => Stage::Reader(self.add(worker)),
+        }
+    }
+
+    fn add(&mut self, program: impl Parser + 'static) -> ParserId {
+        let id = ParserId::subject(self.programs.len(), program.standard());
+        self.programs.push(Box::new(program));
+        id
+    }
+
+    /// The checks and the uses of a matrix. Clients, servers and the router are only uses.
+    fn everyone(&mut self) -> Result<(Vec<Chain>, Vec<Chain>)> {
+        let mut checks = Vec::new();
+        for name in ["strict", "whatwg"] {
+            checks.push(Chain::of(name, self.stage(name, false, false)?));
+        }
+        let is_about_paths = self.goal.input() == Input::RequestTarget;
+        let mut uses = checks.clone();
+        let extra = if is_about_paths { Kind::Server } else { Kind::Client };
+        for worker in start::chosen_and(self.choice, Some(extra))? {
+            let (name, kind) = (worker.name().to_owned(), self.choice.kind(worker.name())?);
+            let stage = if kind == Kind::Server {
+                Stage::Server(self.add(worker))
+            } else {
+                self.worker(worker, false)
+            };
+            checks.extend((!matches!(kind, Kind::Client | Kind::Server)).then(|| Chain::of(&name, stage)));
+            uses.push(Chain::of(&name, stage));
+        }
+        if is_about_paths {
+            uses.push(Chain::of(ROUTER, self.router()?));
+        }
+        Ok((checks, uses))
+    }
+}

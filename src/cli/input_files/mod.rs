@@ -1,0 +1,18 @@
+//! The user's own files as a stream of inputs: lists, tables, JSON, access logs and corpus folders.
+//!
+//! They may hold secrets, so no message here quotes more than the names of columns.
+
+mod access_log;
+mod column;
+mod format;
+mod gzip_and_encoding;
+mod json;
+mod lines;
+mod read;
+mod record;
+mod table;
+
+pub(crate) use format::Format;
+pub(crate) use read::{Options, read};
+pub(crate) use record::{Content, Input, Place};
+use record::{Halt, Outlet, Position};

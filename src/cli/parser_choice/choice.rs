@@ -1,0 +1,196 @@
+//! Which parsers there are, and which of them take part.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use super::server_rules;
+use crate::cli::common_options::Common;
+use crate::cli::config::{self, Config};
+use crate::cli::exit::bad_input;
+use crate::model::named_enum;
+use crate::parsers::launch::crate_release::{OwnCrate, Source};
+use crate::parsers::launch::{Runtimes, bundled_workers};
+use crate::parsers::servers::ServerKind;
+use crate::parsers::{Parser, linked, references};
+
+pub(super) const ALL: &str = "all";
+
+/// Makes the parsers that are compiled into the binary.
+pub type Linked = fn() -> Vec<Box<dyn Parser>>;
+
+named_enum! {
+    /// Where a parser comes from.
+    pub(in crate::cli) enum Kind("kind") {
+        /// Written here, as the oracle.
+        Reference = "reference",
+        /// Compiled into the binary.
+        Linked = "linked",
+        /// A worker that the binary carries.
+        Bundled = "bundled",
+        /// An HTTP client, stopped before it connects.
+        Client = "client",
+        /// A real server on loopback.
+        Server = "server",
+        /// Another release of a crate, or the user's own crate.
+        Release = "release",
+        /// The user's own command.
+        Worker = "worker",
+    }
+}
+
+pub(in crate::cli) struct Choice {
+    linked: Vec<String>,
+    /// `None` for the default: the linked crates, and the user's own parsers.
+    chosen: Option<Vec<String>>,
+    pub(super) commands: BTreeMap<String, Vec<OsString>>,
+    /// Those of `--worker`, which take part without being named again.
+    given: Vec<String>,
+    pub(super) crates: BTreeMap<String, OwnCrate>,
+    pub(super) rules: BTreeMap<ServerKind, String>,
+    pub runtimes: Runtimes,
+}
+
+impl Choice {
+    pub(in crate::cli) fn new(common: &Common, config: &Config, linked: Linked) -> Result<Self> {
+        let chosen = common.parsers.as_ref().or(config.parsers.as_ref());
+        let mut choice = Self {
+            linked: linked().iter().map(|parser| parser.name().to_owned()).collect(),
+            chosen: chosen.map(|names| names.iter().map(|name| name.trim().to_owned()).collect()),
+            commands: BTreeMap::new(),
+            given: Vec::new(),
+            crates: BTreeMap::new(),
+            rules: common
+                .rules
+                .iter()
+                .map(|(kind, path)| Ok((*kind, server_rules::read(*kind, path)?)))
+                .collect::<Result<_>>()?,
+            runtimes: config.runtimes.clone().into_iter().chain(common.runtime.clone()).collect(),
+        };
+        for (name, _) in &common.worker {
+            if choice.given.contains(name) {
+                return Err(bad_input(format!("two workers are named {name:?}")));
+            }
+            choice.given.push(name.clone());
+        }
+        for (name, line) in config.workers.clone().into_iter().chain(common.worker.clone()) {
+            choice.check_new_name(&name)?;
+            let command = words(&line).map_err(|problem| bad_input(format!("worker {name}: {problem}")))?;
+            choice.commands.insert(name, command);
+        }
+        for (name, own) in &config.crates {
+            if choice.commands.contains_key(name) {
+                return Err(bad_input(format!("a crate and a worker are both named {name:?}")));
+            }
+            if linked::named(name).is_none() {
+                choice.check_new_name(name)?;
+            }
+            choice.crates.insert(name.clone(), own.clone());
+        }
+        choice
+            .chosen
+            .iter()
+            .flatten()
+            .filter(|name| *name != ALL)
+            .try_for_each(|name| choice.kind(name).map(drop))?;
+        Ok(choice)
+    }
+
+    /// A name becomes part of ids, and so of file names.
+    fn check_new_name(&self, name: &str) -> Result<()> {
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        if !is_plain || !(1..=40).contains(&name.len()) {
+            return Err(bad_input(format!(
+                "{name:?} cannot name a parser: use up to 40 letters, digits, - and _"
+            )));
+        }
+        if name == ALL || self.kind(name).is_ok_and(|kind| kind != Kind::Worker) {
+            return Err(bad_input(format!("the name {name:?} is taken; choose another")));
+        }
+        Ok(())
+    }
+
+    pub(in crate::cli) fn kind(&self, name: &str) -> Result<Kind> {
+        Ok(match name.split_once('@') {
+            Some((base, source)) if linked::named(base).is_some() || self.crates.contains_key(base) => {
+                Source::parse(source).map_err(|problem| bad_input(format!("{name}: {problem}")))?;
+                Kind::Release
+            }
+            Some((base, _)) => {
+                return Err(bad_input(format!(
+                    "{name}: {base} is neither a linked crate nor under [crates] in {}. For a bundled worker, --runtime chooses the release",
+                    config::FILE
+                )));
+            }
+            None if references::named(name).is_some() => Kind::Reference,
+            None if self.linked.iter().any(|linked| linked == name) => Kind::Linked,
+            None if bundled_workers::ALL.iter().any(|bundled| bundled.name == name) => Kind::Bundled,
+            None if self.commands.contains_key(name) => Kind::Worker,
+            None if self.crates.contains_key(name) => Kind::Release,
+            None if bundled_workers::named(name).is_some() => Kind::Client,
+            None if name.parse::<ServerKind>().is_ok() => Kind::Server,
+            None => {
+                return Err(bad_input(format!(
+                    "unknown parser {name:?}; choose from {}, {ALL}, or a release such as url@2.5.2. --worker NAME=COMMAND adds your own",
+                    self.known().collect::<Vec<_>>().join(", ")
+                )));
+            }
+        })
+    }
+
+    /// Every subject that has a name of its own, and the releases that were chosen.
+    pub(in crate::cli) fn known(&self) -> impl Iterator<Item = &str> {
+        let chosen = self.chosen.as_deref().unwrap_or_default();
+        let releases =
+            (0..chosen.len()).filter(|&at| chosen[at].contains('@') && !chosen[..at].contains(&chosen[at]));
+        (self.linked.iter().map(String::as_str))
+            .chain(releases.map(|at| chosen[at].as_str()))
+            .chain(
+                bundled_workers::ALL
+                    .iter()
+                    .chain(bundled_workers::CLIENTS)
+                    .map(|bundled| bundled.name as &str),
+            )
+            .chain(ServerKind::ALL.iter().map(|kind| kind.name() as &str))
+            .chain(self.commands.keys().map(String::as_str))
+            .chain(self.crates.keys().map(String::as_str).filter(|name| linked::named(name).is_none()))
+    }
+
+    /// Whether the user asked for it by name.
+    pub(in crate::cli) fn names(&self, name: &str) -> bool {
+        self.chosen.iter().flatten().chain(&self.given).any(|choice| choice == name)
+    }
+
+    /// The options with which another command runs this parser.
+    pub(in crate::cli) fn options_for(&self, name: &str) -> Vec<String> {
+        let words = self.commands.get(name).map(|words| words.iter().filter_map(|word| word.to_str()));
+        let command = words.and_then(|words| shlex::try_join(words).ok());
+        [format!("--parsers={name}")]
+            .into_iter()
+            .chain(command.map(|line| format!("--worker={name}={line}")))
+            .collect()
+    }
+
+    /// The paths that the user's rules name.
+    pub(in crate::cli) fn paths_in_rules(&self) -> impl Iterator<Item = &str> {
+        let words = self
+            .rules
+            .values()
+            .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && !"/-_.".contains(c)));
+        words.filter(|word| word.starts_with('/') && !word.starts_with("//")).take(32)
+    }
+
+    /// Whether `--parsers` leaves this subject in.
+    pub(in crate::cli) fn includes(&self, name: &str) -> bool {
+        self.chosen.is_none() || self.names(name) || self.names(ALL)
+    }
+}
+
+/// Splits a command as a shell would, but expands nothing.
+pub(in crate::cli) fn words(line: &str) -> Result<Vec<OsString>, &'static str> {
+    match shlex::split(line).ok_or("its command has a quote that is not closed")? {
+        words if words.is_empty() => Err("its command is empty"),
+        words => Ok(words.into_iter().map(OsString::from).collect()),
+    }
+}

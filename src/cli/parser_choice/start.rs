@@ -1,0 +1,117 @@
+//! Starts each kind of parser as a worker, or says what it lacks.
+
+use std::ffi::OsString;
+
+use anyhow::{Result, anyhow};
+
+use super::choice::{ALL, Choice, Kind};
+use crate::cli::exit::bad_input;
+use crate::cli::output::remark;
+use crate::parsers::launch::bundled_workers;
+use crate::parsers::launch::crate_release::{self, Source};
+use crate::parsers::servers::ServerKind;
+use crate::parsers::worker::{Launch, Worker};
+
+/// Starts the subjects that take part, each in a process of its own. `all` passes over a bundled
+/// worker that cannot start here. Clients and servers are no parsers proper, and must be named.
+pub(in crate::cli) fn chosen(choice: &Choice) -> Result<Vec<Worker>> {
+    chosen_and(choice, None)
+}
+
+/// `all` takes in this kind too.
+pub(in crate::cli) fn chosen_and(choice: &Choice, extra: Option<Kind>) -> Result<Vec<Worker>> {
+    let is_optional =
+        |name: &str| matches!(choice.kind(name), Ok(Kind::Bundled | Kind::Client | Kind::Server));
+    let is_in_all =
+        |name: &str| choice.kind(name).is_ok_and(|kind| kind == Kind::Bundled || Some(kind) == extra);
+    let takes_part = |name: &&str| match is_optional(name) {
+        true => choice.names(name) || choice.names(ALL) && is_in_all(name),
+        false => choice.includes(name),
+    };
+    let names: Vec<&str> = choice.known().filter(takes_part).collect();
+    let (mut workers, mut missing) = (Vec::new(), Vec::new());
+    for (name, started) in names.iter().zip(each(choice, &names)) {
+        match started {
+            Ok(worker) => workers.push(worker),
+            Err(_) if is_optional(name) && !choice.names(name) => missing.push(*name),
+            Err(error) => return Err(error),
+        }
+    }
+    if !missing.is_empty() {
+        remark(format_args!(
+            "note: {} cannot start here; `urldiff parsers` says what is missing",
+            missing.join(", ")
+        ));
+    }
+    Ok(workers)
+}
+
+pub(in crate::cli) fn each(choice: &Choice, names: &[&str]) -> Vec<Result<Worker>> {
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = names.iter().map(|name| scope.spawn(|| one(choice, name))).collect();
+        threads.into_iter().map(|thread| thread.join().expect("a start does not panic")).collect()
+    })
+}
+
+pub(in crate::cli) fn one(choice: &Choice, name: &str) -> Result<Worker> {
+    match choice.kind(name)? {
+        Kind::Server => server(choice, name, true, None),
+        kind => launch(choice, name, command(choice, name, kind)),
+    }
+}
+
+/// With the user's rules if it takes them and there are any, or else with a rule that denies a path.
+pub(in crate::cli) fn server(
+    choice: &Choice,
+    name: &str,
+    takes_rules: bool,
+    denied: Option<&str>,
+) -> Result<Worker> {
+    let rules = if takes_rules { name.parse().ok().and_then(|kind| choice.rules.get(&kind)) } else { None };
+    let mut words = vec!["server", name, rules.map_or("", String::as_str)];
+    if rules.is_none() {
+        words.extend(denied);
+    }
+    launch(
+        choice,
+        name,
+        Ok([std::env::current_exe()?.into()]
+            .into_iter()
+            .chain(words.into_iter().map(OsString::from))
+            .collect()),
+    )
+    .map_err(|error| {
+        if rules.is_some() && requirement(choice, name).is_none() { bad_input(error) } else { error }
+    })
+}
+
+fn launch(choice: &Choice, name: &str, command: Result<Vec<OsString>>) -> Result<Worker> {
+    let started = command.and_then(|command| {
+        Worker::start(Launch { name: name.to_owned(), command }).map_err(|problem| anyhow!(problem))
+    });
+    started.map_err(|error| match requirement(choice, name) {
+        Some((what, install)) => anyhow!("worker {name}: {error:#}\nIt needs {what}: {install}"),
+        None => anyhow!("worker {name}: {error:#}"),
+    })
+}
+
+/// What a parser that cannot start may lack, and the command that installs that.
+pub(in crate::cli) fn requirement(choice: &Choice, name: &str) -> Option<(String, String)> {
+    let server = name.parse::<ServerKind>().ok().filter(|kind| kind.program().is_none());
+    let of_server = server.map(|kind| (name.to_owned(), format!("apt-get install {}", kind.package())));
+    of_server.or_else(|| bundled_workers::named(name).map(|bundled| bundled.requirement(&choice.runtimes)))
+}
+
+fn command(choice: &Choice, name: &str, kind: Kind) -> Result<Vec<OsString>> {
+    let announce = |text: &str| remark(text);
+    if kind == Kind::Release {
+        let (base, source) = name.split_once('@').unwrap_or((name, "path:."));
+        let source = Source::parse(source).map_err(bad_input)?;
+        return crate_release::command(base, choice.crates.get(base), &source, &announce);
+    }
+    match bundled_workers::named(name) {
+        Some(bundled) => bundled.command(&choice.runtimes, &announce),
+        None if kind == Kind::Worker => Ok(choice.commands[name].clone()),
+        None => Ok(vec![std::env::current_exe()?.into(), "serve".into(), name.into()]),
+    }
+}

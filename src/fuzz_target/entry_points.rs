@@ -1,0 +1,130 @@
+//! The three functions that libFuzzer needs. Use them through [`fuzz_target!`](crate::fuzz_target!).
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::{env, io};
+
+use fastrand::Rng;
+
+use super::abort_on_new::{self, AbortOnNew};
+use super::harness::Harness;
+use super::job::Job;
+use super::{artifacts, progress};
+use crate::model::{Folder, Op, Request};
+use crate::oracle::Oracle;
+use crate::parsers::Parser;
+use crate::search::ablation::Part;
+use crate::search::source::{self, Source};
+use crate::search::spool::Spool;
+use crate::search::sweep::Share;
+
+struct Search {
+    op: Op,
+    harness: Harness,
+    gate: Option<AbortOnNew>,
+    source: Source,
+}
+
+thread_local! {
+    static SEARCH: RefCell<Option<Search>> = const { RefCell::new(None) };
+}
+
+/// Sets the search up, on the thread that libFuzzer will run on. The target reads the switch when it is
+/// built, so that a change of it does not rebuild this crate.
+pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&str>) {
+    let job = Job::from_environment();
+    let aborts = job.is_none() && abort_on_new::is_wanted(abort_switch);
+    let (mut source, mut spool) = (Source::new(op, Share::WHOLE), None);
+    if let Some(job) = &job {
+        subjects.retain(|parser| job.subjects.contains_key(parser.name()));
+        source.share = Share { first: job.sweep_next, step: job.sweep_step };
+        source.without.clone_from(&job.without);
+        spool = Some(Spool(job.spool.clone()));
+        progress::SWEEP_NEXT.store(job.sweep_next, Relaxed);
+        progress::report_to_supervisor();
+    } else if !aborts {
+        progress::report_to_user();
+        spool = Some(own_spool(op).unwrap_or_else(|error| fail(&error)));
+    }
+    // The seeds and the sweep reach libFuzzer as mutations, so they need no files and get feedback.
+    if job.as_ref().is_none_or(|job| job.use_seeds) {
+        source.first.extend(source::seeds(op));
+    }
+    let oracle = Oracle::new(subjects);
+    for (name, deviations) in job.iter().flat_map(|job| &job.subjects) {
+        oracle.find(name).inspect(|&id| oracle.assume_deviations(id, deviations));
+    }
+    let gate = aborts.then(|| AbortOnNew::new(named_folder()).unwrap_or_else(|error| fail(&error)));
+    let mut harness = Harness::new(op, oracle, spool).unwrap_or_else(|error| fail(&error));
+    harness.gives_feedback = !source.without.contains(&Part::Feedback);
+    SEARCH.set(Some(Search { op, harness, gate, source }));
+}
+
+fn named_folder() -> Option<Folder> {
+    // cargo names the `fuzz` folder in the environment of what it runs.
+    let project = || Some(Path::new(&env::var_os("CARGO_MANIFEST_DIR")?).parent()?.to_owned());
+    env::var_os("URLDIFF_DIR").map(PathBuf::from).or_else(project).map(Folder)
+}
+
+fn own_spool(op: Op) -> io::Result<Spool> {
+    let folder = named_folder().unwrap_or_else(|| Folder(".".into()));
+    folder.create_work()?;
+    artifacts::note_this_target(&folder, op)?;
+    Ok(Spool(folder.spools().join("cargo-fuzz")))
+}
+
+/// Runs one input.
+pub fn test(data: &[u8]) {
+    with_search(|Search { op, harness, gate, .. }| {
+        if harness.test(data).unwrap_or_else(|error| fail(&error))
+            && let Some(gate) = gate
+        {
+            gate.check(&harness.oracle, &Request::from_fuzz_input(*op, data).to_case());
+        }
+    });
+}
+
+/// Makes the next input. `byte_mutator` is libFuzzer's own, which a custom mutator replaces.
+pub fn mutate(
+    data: &mut [u8],
+    size: usize,
+    max_size: usize,
+    seed: u32,
+    byte_mutator: fn(&mut [u8], usize, usize) -> usize,
+) -> usize {
+    let mut rng = Rng::with_seed(seed.into());
+    let mut mutate_bytes = |text: &mut Vec<u8>| {
+        let length = text.len();
+        text.resize(length + 16, 0);
+        let length = byte_mutator(text, length, length + 16);
+        text.truncate(length);
+    };
+    let case = with_search(|Search { op, source, .. }| {
+        let case =
+            source.next_from(Request::from_fuzz_input(*op, &data[..size]), &mut rng, &mut mutate_bytes);
+        progress::SWEEP_NEXT.store(source.share.first, Relaxed);
+        case
+    });
+    let Some(case) = case else { return byte_mutator(data, size, max_size) };
+    let mut bytes = case.to_fuzz_input();
+    // libFuzzer takes an empty result for a failure, and tries the empty input by itself.
+    if bytes.is_empty() {
+        bytes.push(b'/');
+    }
+    bytes.truncate(max_size);
+    data[..bytes.len()].copy_from_slice(&bytes);
+    bytes.len()
+}
+
+fn with_search<T>(action: impl FnOnce(&mut Search) -> T) -> T {
+    SEARCH.with_borrow_mut(|search| action(search.as_mut().expect("`start` comes first")))
+}
+
+/// A search that cannot keep what it finds must not go on, nor look like a crash of a subject.
+#[allow(unsafe_code)]
+fn fail(error: &io::Error) -> ! {
+    eprintln!("urldiff: {error}");
+    // SAFETY: `_exit` has no preconditions.
+    unsafe { libc::_exit(3) }
+}

@@ -1,0 +1,90 @@
+//! Deviations in how a domain is turned into ASCII: when that is done, and how Punycode is decoded.
+
+use super::{domain_mapping, domain_validity};
+use crate::model::Op;
+use crate::oracle::causes::cause::Clause::{Rfc, Url, Uts46};
+use crate::oracle::causes::cause::Example::{Parse, Repeated};
+use crate::oracle::causes::cause::{Cause, Stance};
+use crate::oracle::causes::deviations::switches::Switches;
+use crate::whatwg::uts46::{self, is_ascii};
+use crate::whatwg::validity::PUNYCODE_PREFIX;
+use crate::whatwg::{Failure, host};
+
+pub(super) static ASCII_PUNYCODE_CHECKED: Cause = Cause {
+    name: "ascii-punycode-checked",
+    text: "An ASCII domain is refused for an invalid `xn--` label, as earlier drafts of the standard asked. The \
+           current one only lowercases an ASCII domain.",
+    clauses: &[Url("domain parser", "concept-domain-to-ascii")],
+    examples: &[Parse("http://xn--a.example/")],
+    stance: Stance::Bug,
+};
+
+pub(super) fn parse_domain(domain: &[u8], switches: &mut Switches<'_>) -> Result<String, Failure> {
+    let may_check = domain.is_ascii() && domain.windows(4).any(|four| four.eq_ignore_ascii_case(b"xn--"));
+    if may_check && switches.fire(&ASCII_PUNYCODE_CHECKED) && to_ascii(domain, switches).is_none() {
+        return Err("domain-to-ASCII");
+    }
+    host::parse_domain(domain, |domain| to_ascii(domain, switches))
+}
+
+pub(super) static LONG_LABEL_REFUSED: Cause = Cause {
+    name: "long-label-refused",
+    text: "A label that is not ASCII is refused if it has more than 1000 characters. The URL Standard does not \
+           check lengths.",
+    clauses: &[Url("domain parser", "concept-domain-to-ascii")],
+    examples: &[Repeated(Op::Parse, "http://\u{E9}", "a", 1000)],
+    stance: Stance::Intended(&[("url", "`PUNYCODE_ENCODE_MAX_INPUT_LENGTH` in the idna crate")]),
+};
+
+fn to_ascii(domain: &[u8], switches: &mut Switches<'_>) -> Option<String> {
+    let domain = domain_mapping::fold_capital_sharp_s(str::from_utf8(domain).ok()?, switches);
+    let mapped = domain_mapping::map_and_normalize(&domain, switches)?;
+    let labels = mapped.split(|&c| c == '.').map(|label| convert(label, switches));
+    let labels: Vec<Vec<char>> = labels.collect::<Option<_>>()?;
+    if labels.iter().any(|label| label.len() > 1000 && !is_ascii(label)) && switches.fire(&LONG_LABEL_REFUSED)
+    {
+        return None;
+    }
+    if domain_validity::are_valid(&labels, switches) { uts46::encode(&mapped) } else { None }
+}
+
+pub(super) static PUNYCODE_HYPHEN_SKIPPED: Cause = Cause {
+    name: "punycode-hyphen-skipped",
+    text: "Punycode that starts with its only hyphen is decoded as if it had none. The hyphen is a delimiter only \
+           after at least one character, so decoding should fail.",
+    clauses: &[Rfc(3492, "6.2")],
+    examples: &[Parse("http://\u{E9}.xn---9ca/")],
+    stance: Stance::Bug,
+};
+
+pub(super) static NESTED_PUNYCODE_ACCEPTED: Cause = Cause {
+    name: "nested-punycode-accepted",
+    text: "A Punycode label that decodes to one starting with `xn--` is accepted. It should be refused.",
+    clauses: &[Uts46("Validity_Criteria")],
+    examples: &[Parse("http://\u{E9}.xn--xn---epa/")],
+    stance: Stance::Bug,
+};
+
+pub(super) static ASCII_PUNYCODE_ACCEPTED: Cause = Cause {
+    name: "ascii-punycode-accepted",
+    text: "A Punycode label that decodes to nothing but ASCII is accepted. It should be refused.",
+    clauses: &[Uts46("ProcessingStepPunycode")],
+    examples: &[Parse("http://\u{E9}.xn--a-/")],
+    stance: Stance::Bug,
+};
+
+fn convert(label: &[char], switches: &mut Switches<'_>) -> Option<Vec<char>> {
+    let Some(mut encoded) = label.strip_prefix(&PUNYCODE_PREFIX) else {
+        return Some(label.to_vec());
+    };
+    if encoded.iter().rposition(|&c| c == '-') == Some(0) && switches.fire(&PUNYCODE_HYPHEN_SKIPPED) {
+        encoded = &encoded[1..];
+    }
+    let decoded = uts46::decode_punycode(encoded)?;
+    let is_nested = decoded.starts_with(&PUNYCODE_PREFIX) && !switches.fire(&NESTED_PUNYCODE_ACCEPTED);
+    let is_plain = decoded.is_empty() || is_ascii(&decoded) && !switches.fire(&ASCII_PUNYCODE_ACCEPTED);
+    if is_nested || is_plain || domain_mapping::map_and_normalize(&decoded, switches)? != decoded {
+        return None;
+    }
+    Some(decoded)
+}

@@ -1,0 +1,160 @@
+//! Judges a subject against the reference for its own standard. Any difference is the subject's fault.
+
+use std::borrow::Cow;
+
+use super::context::Context;
+use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity};
+use crate::oracle::causes::deviations::{ACCEPTS_INVALID, Mask};
+use crate::oracle::causes::{Cause, Change};
+use crate::oracle::mismatch::mismatch;
+use crate::oracle::profile::{Profile, Remainder};
+use crate::oracle::{Leg, Observation, ParserId, Relation, Why};
+
+pub(in crate::oracle) fn judge(
+    subject: ParserId,
+    request: &Request<'_>,
+    context: Context<'_>,
+    observations: &mut Vec<Observation>,
+) {
+    let (reference, actual) = (&context.readings[subject.reference()], &context.readings[subject]);
+    if actual.outcome == Outcome::Skipped || reference.outcome == Outcome::Skipped && actual.crash.is_none() {
+        return;
+    }
+    let differing = mismatch(reference, actual);
+    if differing.is_empty() {
+        return;
+    }
+    let profile = context.profile(subject);
+    let judged = Judged { profile, request, actual };
+    let (model, fired) = profile.closest(request, actual);
+    let mut observe = |component, why, severity: Severity| {
+        let severity = severity.min(context.severity(component, reference, actual));
+        Observation { leg: Leg::Subject(subject), component, why, severity, rereading: None }
+            .add_to(observations);
+    };
+    // What the known causes leave is measured from the model, so that none of them can hide it.
+    let (left, mut unexplained) = (mismatch(&model, actual), ComponentSet::default());
+    for component in left.iter() {
+        let severity = context.severity(component, &model, actual);
+        match judged.remainder(&model, component) {
+            Remainder::PassedOn => observe(component, Why::Cause(&ACCEPTS_INVALID), severity),
+            Remainder::Respelled(changes) => {
+                // To accept what is invalid is more than a spelling.
+                let least = if model.invalid.contains(component) { Severity::Low } else { Severity::Info };
+                for change in changes {
+                    observe(component, Why::Cause(change.cause), change.severity.max(least).min(severity));
+                }
+            }
+            Remainder::Unexplained => {
+                unexplained.insert(component);
+                observe(component, Why::Unexplained(Relation::between(component, &model, actual)), severity);
+            }
+        }
+    }
+    let changes = attribute(judged, reference, fired, differing.without(unexplained), left, context);
+    // A model that fits for no reason it can name explains nothing.
+    for component in
+        differing.without(left).without(changes.iter().map(|change| change.component).collect()).iter()
+    {
+        observe(component, Why::Unexplained(Relation::between(component, reference, actual)), Severity::High);
+    }
+    for (place, change) in changes.iter().enumerate() {
+        // If nobody reads an invalid input as its plain split, how far a parser is from that is one story.
+        let is_told = changes[..place].iter().any(|earlier| earlier.cause == change.cause);
+        let is_moved = !reference.is_accepted()
+            && [Component::Scheme, change.component]
+                .iter()
+                .any(|&part| reference.value(part) != model.value(part));
+        if !(is_told && is_moved) || change.severity > Severity::Low {
+            observe(change.component, Why::Cause(change.cause), change.severity);
+        }
+    }
+}
+
+/// Where the reference rejects, it has no fields to compare. A model that accepts still tells which
+/// deviation has shaped one.
+pub(super) fn behind_acceptance(
+    profile: &Profile,
+    request: &Request<'_>,
+    actual: &Reading,
+    component: Component,
+) -> Option<&'static Cause> {
+    let (model, fired) = profile.closest(request, actual);
+    let shapes_it = |&(bit, _): &(Mask, _)| {
+        let (without, _) = profile.predict(request, fired & !bit);
+        without.is_accepted() && without.differences(actual).contains(component)
+    };
+    if !mismatch(&model, actual).is_empty() {
+        return None;
+    }
+    profile.members(fired).find(shapes_it).map(|(_, cause)| cause)
+}
+
+/// One reading of one subject.
+#[derive(Clone, Copy)]
+struct Judged<'a> {
+    profile: &'a Profile,
+    request: &'a Request<'a>,
+    actual: &'a Reading,
+}
+
+impl Judged<'_> {
+    fn remainder(&self, model: &Reading, component: Component) -> Remainder {
+        self.profile.remainder(self.request.op, component, model, self.actual)
+    }
+}
+
+/// Says which of the fired causes each explained component is due to.
+/// In those that the model has `left` to others, a cause counts if they could not do without it.
+fn attribute(
+    judged @ Judged { profile, request, actual }: Judged<'_>,
+    reference: &Reading,
+    fired: Mask,
+    explained: ComponentSet,
+    left: ComponentSet,
+    context: Context<'_>,
+) -> Vec<Change> {
+    let predict = |on: Mask| {
+        if on == 0 { Cow::Borrowed(reference) } else { Cow::Owned(profile.predict(request, on).0) }
+    };
+    let without_each: Vec<_> =
+        profile.members(fired).map(|(bit, cause)| (bit, cause, predict(fired & !bit))).collect();
+    let mut changes = Vec::new();
+    for component in explained.iter() {
+        let is_wrong = |prediction: &Reading| {
+            mismatch(prediction, actual).contains(component)
+                && (!left.contains(component)
+                    || matches!(judged.remainder(prediction, component), Remainder::Unexplained))
+        };
+        let change = |cause, without: &Reading| Change {
+            cause,
+            component,
+            severity: context.severity(component, without, actual),
+        };
+        let needed: Vec<_> = without_each.iter().filter(|(_, _, without)| is_wrong(without)).collect();
+        // A cause that only opens the way for a later one is not blamed for what that one does.
+        for (place, (bit, cause, without)) in needed.iter().enumerate() {
+            let acts_alone = || {
+                let alone = predict(*bit);
+                let changed = mismatch(reference, &alone).or(reference.differences(&alone));
+                without.invalid.contains(component) || changed.contains(component)
+            };
+            if place + 1 == needed.len() || acts_alone() {
+                changes.push(change(cause, without));
+            }
+        }
+        // Where either of two causes would do, neither is needed. Take them away in turn.
+        if needed.is_empty() {
+            let mut on = fired;
+            for (bit, cause) in profile.members(fired).rev() {
+                on &= !bit;
+                let without = predict(on);
+                if is_wrong(&without) {
+                    changes.push(change(cause, &without));
+                    break;
+                }
+            }
+        }
+    }
+    changes
+}

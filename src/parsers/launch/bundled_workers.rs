@@ -1,0 +1,209 @@
+//! The workers whose sources the binary carries.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::Runtime::{self, Cxx, Go, Java, Node, Php, Python, Ruby};
+use super::build_tool::{self, Announce};
+use super::{Runtimes, cache, no_sockets};
+use crate::model::Standard;
+
+pub(crate) struct Bundled {
+    pub name: &'static str,
+    runtime: Runtime,
+    /// The first is the one that is run or compiled.
+    sources: &'static [(&'static str, &'static str)],
+    /// An argument of the script, or the libraries to link.
+    words: &'static [&'static str],
+    needs: Needs,
+}
+
+/// What it needs beside its runtime.
+enum Needs {
+    Nothing,
+    Pip(&'static str),
+    Npm(&'static str),
+    Debian(&'static str),
+}
+
+macro_rules! sources {
+    ($($file:literal),+) => {
+        &[$(($file, include_str!(concat!("../../../workers/", $file)))),+]
+    };
+}
+
+const PYTHON: &[(&str, &str)] = sources!("python.py", "urldiff_protocol.py");
+const NODE: &[(&str, &str)] = sources!("node.cjs", "protocol.cjs");
+
+const fn worker(
+    name: &'static str,
+    runtime: Runtime,
+    sources: &'static [(&'static str, &'static str)],
+    words: &'static [&'static str],
+    needs: Needs,
+) -> Bundled {
+    Bundled { name, runtime, sources, words, needs }
+}
+
+pub(crate) static ALL: &[Bundled] = &[
+    worker("python-urllib", Python, PYTHON, &["urllib"], Needs::Nothing),
+    worker("python-urllib3", Python, PYTHON, &["urllib3"], Needs::Pip("urllib3")),
+    worker("python-yarl", Python, PYTHON, &["yarl"], Needs::Pip("yarl")),
+    worker("python-rfc3986", Python, PYTHON, &["rfc3986"], Needs::Pip("rfc3986")),
+    worker("node-url", Node, NODE, &["url"], Needs::Nothing),
+    worker("node-legacy", Node, NODE, &["legacy"], Needs::Nothing),
+    worker("node-qs", Node, NODE, &["qs"], Needs::Npm("qs")),
+    worker("go", Go, sources!("neturl.go"), &[], Needs::Nothing),
+    worker("java-uri", Java, sources!("Worker.java"), &["uri"], Needs::Nothing),
+    worker("java-url", Java, sources!("Worker.java"), &["url"], Needs::Nothing),
+    worker("php", Php, sources!("parse_url.php"), &[], Needs::Nothing),
+    worker("ruby", Ruby, sources!("ruby.rb"), &[], Needs::Nothing),
+    worker(
+        "curl",
+        Cxx,
+        sources!("curl.cpp", "serve.hpp"),
+        &["-lcurl"],
+        Needs::Debian("libcurl4-openssl-dev"),
+    ),
+    worker(
+        "poco",
+        Cxx,
+        sources!("poco.cpp", "serve.hpp"),
+        &["-lPocoFoundation"],
+        Needs::Debian("libpoco-dev"),
+    ),
+];
+
+const PYTHON_CLIENTS: &[(&str, &str)] =
+    sources!("urldiff_clients.py", "urldiff_offline.py", "urldiff_protocol.py");
+const NODE_CLIENTS: &[(&str, &str)] = sources!("clients.cjs", "offline.cjs", "protocol.cjs");
+
+/// Their reading is the host and the port that they would dial.
+pub(crate) static CLIENTS: &[Bundled] = &[
+    worker("python-requests", Python, PYTHON_CLIENTS, &["requests"], Needs::Pip("requests")),
+    worker("python-urlopen", Python, PYTHON_CLIENTS, &["urlopen"], Needs::Nothing),
+    worker("python-httpx", Python, PYTHON_CLIENTS, &["httpx"], Needs::Pip("httpx")),
+    worker("node-fetch", Node, NODE_CLIENTS, &["fetch"], Needs::Nothing),
+    worker("node-http", Node, NODE_CLIENTS, &["http"], Needs::Nothing),
+];
+
+pub(crate) fn named(name: &str) -> Option<&'static Bundled> {
+    ALL.iter().chain(CLIENTS).find(|bundled| bundled.name == name)
+}
+
+/// Its command still lacks the module and the function.
+pub(crate) const fn validator(runtime: Runtime) -> Bundled {
+    let sources: &[_] = match runtime {
+        Node => sources!("validator.cjs", "offline.cjs", "protocol.cjs"),
+        _ => sources!("urldiff_validator.py", "urldiff_offline.py", "urldiff_protocol.py"),
+    };
+    worker("validator", runtime, sources, &[], Needs::Nothing)
+}
+
+impl Bundled {
+    /// Known without starting it.
+    pub(crate) fn standard(&self) -> Standard {
+        if matches!(self.name, "node-url" | "node-fetch") { Standard::Whatwg } else { Standard::Rfc3986 }
+    }
+
+    /// Puts it in the cache, and builds it there if it needs a compiler.
+    pub(crate) fn command(&self, runtimes: &Runtimes, announce: Announce<'_>) -> Result<Vec<OsString>> {
+        let program = self.runtime.program(runtimes);
+        let flags = ["CXXFLAGS", "LDFLAGS"].map(|name| env::var(name).ok().filter(|_| self.runtime == Cxx));
+        let flags: Vec<String> =
+            flags.iter().flatten().filter_map(|flags| shlex::split(flags)).flatten().collect();
+        let compiler = match self.runtime {
+            Go | Java | Cxx => Some(self.version(&program)?),
+            _ => None,
+        };
+        let (main, _) = self.sources[0];
+        let folder = cache::root()?.join(cache::entry_name(main, (self.sources, compiler, &flags)));
+        cache::write(&folder, self.sources)?;
+        let (main, built) = (folder.join(main), folder.join("worker"));
+        let build = |command: &mut Command| {
+            cache::once(&folder, || {
+                announce(&format!("Building {} in {}", self.name, folder.display()));
+                build_tool::run(command).map(drop)
+            })
+        };
+        let command: Vec<OsString> = match self.runtime {
+            Python | Node | Ruby => vec![program.into(), main.into()],
+            // PHP would print its warnings among the replies.
+            Php => vec![program.into(), "-d".into(), "display_errors=stderr".into(), main.into()],
+            Java => {
+                build(Command::new(program.with_file_name("javac")).arg("-d").args([&folder, &main]))?;
+                let options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp"];
+                [program.into()]
+                    .into_iter()
+                    .chain(options.map(OsString::from))
+                    .chain([folder.into(), "Worker".into()])
+                    .collect()
+            }
+            Go => {
+                let mut command = Command::new(program);
+                build(command.args(["build", "-o"]).args([&built, &main]).env("GO111MODULE", "off"))?;
+                return Ok(vec![built.into()]);
+            }
+            Cxx => {
+                let mut command = Command::new(program);
+                build(
+                    command
+                        .args(["-std=c++17", "-O2", "-o"])
+                        .args([&built, &main])
+                        .args(flags)
+                        .args(self.words),
+                )?;
+                return Ok(vec![built.into()]);
+            }
+        };
+        let command = command.into_iter().chain(self.words.iter().map(OsString::from)).collect();
+        let could_connect = self.sources.iter().any(|(file, _)| file.contains("offline"));
+        if could_connect { no_sockets::wrapped(command) } else { Ok(command) }
+    }
+
+    fn version(&self, program: &Path) -> Result<[String; 2]> {
+        build_tool::run(Command::new(program).arg(match self.runtime {
+            Go => "version",
+            Java => "-version",
+            _ => "--version",
+        }))
+    }
+
+    /// What it needs, and the command that installs that. System packages go by Debian's names.
+    pub(crate) fn requirement(&self, runtimes: &Runtimes) -> (String, String) {
+        let program = self.runtime.program(runtimes);
+        let apt = |packages: &str| format!("apt-get install {packages}");
+        let runtime = match self.runtime {
+            Python => "python3",
+            Node => "nodejs",
+            Go => "golang-go",
+            Java => "default-jdk-headless",
+            Php => "php-cli",
+            Ruby => "ruby",
+            Cxx => "g++",
+        };
+        match (&self.needs, self.version(&program).is_ok()) {
+            (_, false) if runtimes.contains_key(&self.runtime) => {
+                (format!("a program at {}", program.display()), format!("--runtime {}=PATH", self.runtime))
+            }
+            (Needs::Pip(package), true) => {
+                let python = program.to_string_lossy();
+                let python = shlex::try_quote(&python).unwrap_or_default();
+                (format!("the Python package {package}"), format!("{python} -m pip install {package}"))
+            }
+            (Needs::Npm(package), true) => {
+                (format!("{package} in node_modules"), format!("npm install {package}"))
+            }
+            (Needs::Debian(package), true) => ((*package).to_owned(), apt(package)),
+            (Needs::Debian(package), false) => {
+                (format!("{} and {package}", program.display()), apt(&format!("{runtime} {package}")))
+            }
+            (_, true) if self.runtime == Java => ("javac".to_owned(), apt(runtime)),
+            _ => (program.display().to_string(), apt(runtime)),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! From a parser's name to the command that runs it: bundled workers, and other releases of a crate.
+
+mod build_tool;
+pub(crate) mod bundled_workers;
+mod cache;
+pub(crate) mod crate_release;
+mod crate_source;
+pub(crate) mod no_sockets;
+mod runtime;
+
+pub(crate) use runtime::{Runtime, Runtimes};

@@ -1,0 +1,69 @@
+//! The `ada-url` crate, which wraps the C++ parser of Node.js.
+
+use super::adapter::{Crate, userinfo};
+use crate::model::Component::{Chosen, Fragment, Host, Pairs, Path, Port, Query, Scheme, Userinfo};
+use crate::model::{Op, Reading, Request, Standard};
+
+pub(super) const CRATE: Crate = Crate {
+    name: "ada",
+    package: "ada-url",
+    version: env!("PINNED_ada-url"),
+    standard: Standard::Whatwg,
+    ops: &[Op::Parse, Op::Resolve, Op::Normalize, Op::Query],
+    read,
+    snippets: &[
+        (Op::Parse, "ada_url::Url::parse(input, None)"),
+        (Op::Normalize, "ada_url::Url::parse(input, None)"),
+        (Op::Resolve, "ada_url::Url::parse(input, Some(base))"),
+        (
+            Op::Query,
+            "ada_url::UrlSearchParams::parse(input).unwrap().entries()\n        \
+             .map(|(key, value)| [key, value].map(|text| text.as_bytes().escape_ascii().to_string()))\n        \
+             .collect::<Vec<_>>()",
+        ),
+    ],
+};
+
+fn read(request: &Request<'_>) -> Reading {
+    let Some((input, base)) = request.as_text() else {
+        return Reading::skipped();
+    };
+    if request.op == Op::Query {
+        return read_query(request, input);
+    }
+    match ada_url::Url::parse(input, base) {
+        Ok(url) => translate(request, &url),
+        Err(_) => Reading::rejected(request, "invalid URL"),
+    }
+}
+
+/// Its strings need not be UTF-8, so they are only ever used as bytes.
+fn read_query(request: &Request<'_>, query: &str) -> Reading {
+    let Ok(parameters) = ada_url::UrlSearchParams::parse(query) else {
+        return Reading::rejected(request, "invalid query");
+    };
+    let keys: std::collections::BTreeMap<&[u8], &str> =
+        parameters.keys().map(|key| (key.as_bytes(), key)).collect();
+    // Each look-up scans all pairs, so asking for very many would look like a hang.
+    if keys.len() * parameters.len() > 1 << 26 {
+        return Reading::skipped();
+    }
+    let chosen = keys.into_values().filter_map(|key| Some((key, parameters.get(key)?)));
+    Reading::accepted().with_pairs(Pairs, parameters.entries()).with_pairs(Chosen, chosen)
+}
+
+/// The getters keep their delimiters and give "" for absent; `has_*` tells absent from empty.
+fn translate(request: &Request<'_>, url: &ada_url::Url) -> Reading {
+    let (protocol, search, hash) = (url.protocol(), url.search(), url.hash());
+    let password = Some(url.password()).filter(|password| !password.is_empty());
+    let credentials = userinfo(url.username(), password);
+    Reading::accepted()
+        .with(Scheme, Some(protocol.strip_suffix(':').unwrap_or(protocol)))
+        .with(Userinfo, Some(credentials).filter(|credentials| !credentials.is_empty()))
+        .with(Host, Some(url.hostname()).filter(|host| !host.is_empty() || url.has_hostname()))
+        .with(Port, Some(url.port()).filter(|port| !port.is_empty()))
+        .with(Path, Some(url.pathname()))
+        .with(Query, url.has_search().then(|| search.strip_prefix('?').unwrap_or(search)))
+        .with(Fragment, url.has_hash().then(|| hash.strip_prefix('#').unwrap_or(hash)))
+        .with_serialized(request, || url.href())
+}

@@ -1,0 +1,66 @@
+//! Markdown, for a job summary or a comment. Text from outside stands only in code spans.
+
+use super::contents::{Contents, Item, WIDTH};
+use super::markdown_syntax::{self, code};
+use super::terminal::counted;
+use crate::catalog::Status;
+
+/// With these limits a summary stays below the megabyte that GitHub shows.
+const MOST_IN_FULL: usize = 100;
+const MOST_LISTED: usize = 1000;
+const LONGEST_COMMAND: usize = 2000;
+
+pub(crate) fn render(view: &Contents<'_>) -> String {
+    let title = match view.totals.new {
+        0 => "nothing new".to_owned(),
+        count => counted(count, "new finding"),
+    };
+    let mut page = format!("# urldiff: {title}\n\n{}\n", view.summary);
+    page.extend(view.notes.iter().map(|note| format!("\n> {}\n", code(note))));
+    let with = |status| view.items.iter().filter(|item| item.status == status).collect::<Vec<_>>();
+    let new = with(Status::New);
+    let (in_full, more) = new.split_at(new.len().min(MOST_IN_FULL));
+    page.extend(in_full.iter().map(|item| details(item)));
+    for (title, items) in
+        [("More new findings", more), ("Fixed", &with(Status::Fixed)), ("Accepted", &with(Status::Accepted))]
+    {
+        page += &folded(title, items);
+    }
+    page
+}
+
+fn details(item: &Item<'_>) -> String {
+    let finding = item.entry.finding;
+    let known = finding.known_cause().filter(|_| finding.audit.is_none());
+    let mut lines = vec![
+        format!("Input: {}", markdown_syntax::witness(&finding.effect.witness, WIDTH)),
+        format!("Effect: {}", code(&item.effect)),
+        format!("Cause: {}", known.map_or_else(|| code(&item.explanation), |known| known.text.to_owned())),
+    ];
+    lines.extend(finding.audit.as_ref().and(item.blame.as_ref()).map(|fix| format!("Fix: {}", code(fix))));
+    lines.extend(item.at_fault.as_ref().map(|parser| format!("At fault: {} ({})", code(parser), item.kind)));
+    lines.extend(known.map(|known| format!("Clause: {}", markdown_syntax::links(known.clauses))));
+    lines.extend(item.reason.as_ref().map(|_| format!("Baseline: {}", code(&item.baseline))));
+    let command = if item.reproduce.len() > LONGEST_COMMAND {
+        &format!("urldiff show {}", item.id)
+    } else {
+        &item.reproduce
+    };
+    lines.push(format!("Reproduce: {}", code(command)));
+    format!("\n## {}: {}\n\n- {}\n", item.severity, code(item.id), lines.join("\n- "))
+}
+
+fn folded(title: &str, items: &[&Item<'_>]) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let line = |item: &&Item<'_>| {
+        let witness = markdown_syntax::witness(&item.entry.finding.effect.witness, 60);
+        format!("- {} {}: {witness}\n", item.severity, code(item.id))
+    };
+    let mut lines: String = items.iter().take(MOST_LISTED).map(line).collect();
+    if items.len() > MOST_LISTED {
+        lines += &format!("- and {} more, which `urldiff list --all` shows\n", items.len() - MOST_LISTED);
+    }
+    format!("\n<details><summary>{title}: {}</summary>\n\n{lines}\n</details>\n", items.len())
+}

@@ -1,0 +1,51 @@
+//! A command line that repeats a finding, safe to paste into a shell.
+
+use crate::model::{Case, safe_text};
+use crate::parsers::linked;
+use crate::triage::Finding;
+
+pub(super) fn finding(finding: &Finding) -> String {
+    match &finding.audit {
+        Some(story) => {
+            let [check, used] = [&story.check, &story.used].map(|name| quoted(name));
+            let settings: String =
+                story.settings.iter().flatten().map(|setting| format!(" {}", quoted(setting))).collect();
+            format!("urldiff audit --check={check} --use={used} --policy {}{settings}", story.policy)
+        }
+        None if finding.needs_debug_assertions() => {
+            format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id)
+        }
+        None => command(&finding.effect.witness.to_case(finding.op), finding.at_fault.as_deref()),
+    }
+}
+
+/// `parser` is named unless it takes part anyway.
+pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
+    let is_printable = |text: &[u8]| text.iter().all(|&byte| byte == b' ' || byte.is_ascii_graphic());
+    let in_hex = !is_printable(&case.input) || !is_printable(&case.base);
+    let word = |text: &[u8]| {
+        let text = if in_hex { hex::encode(text) } else { String::from_utf8_lossy(text).into_owned() };
+        shlex::try_quote(&text).expect("printable text has no NUL").into_owned()
+    };
+    let mut line = "urldiff compare".to_owned();
+    if let Some(name) = parser.filter(|name| linked::named(name).is_none()) {
+        line += &format!(" --parsers={}", quoted(name));
+    }
+    if !case.op.is_implied() {
+        line += &format!(" --op {}", case.op);
+    }
+    if in_hex {
+        line += " --hex";
+    }
+    if let Some(base) = case.base() {
+        line += &format!(" --base={}", word(base));
+    }
+    if !in_hex && case.input.starts_with(b"-") {
+        line += " --";
+    }
+    format!("{line} {}", word(&case.input))
+}
+
+fn quoted(name: &str) -> String {
+    shlex::try_quote(&safe_text::prose(name)).expect("prose has no NUL").into_owned()
+}

@@ -1,0 +1,13 @@
+//! Shrinks a case while it keeps a property.
+//!
+//! Passes only propose. One total order decides: shorter first, then plainer bytes.
+
+mod difference;
+mod order;
+mod passes;
+mod shrinker;
+pub(crate) mod triggers;
+
+pub(crate) use difference::{Difference, Memo};
+pub(crate) use order::is_simpler;
+pub(crate) use passes::minimize;

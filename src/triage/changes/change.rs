@@ -1,0 +1,126 @@
+//! What two parsers read differently in one input, and whether that is a fix or a regression.
+
+use serde::Serialize;
+
+use crate::model::{Case, Component, ComponentSet, Op, Outcome, Standard, named_enum};
+use crate::oracle::causes::Stance;
+use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Relation};
+use crate::triage::finding::{Side, Witness};
+
+/// The old parser and the new one.
+pub(super) fn sides(oracle: &Oracle) -> [ParserId; 2] {
+    let mut subjects = oracle.subjects();
+    [(); 2].map(|()| subjects.next().expect("`diff` has two subjects"))
+}
+
+named_enum! {
+    /// What a change does to a parser's standing with its reference.
+    pub(crate) enum Direction("direction") {
+        /// Only the new one is wrong.
+        Regressed = "regressed",
+        /// Both are right, as with two spellings that the standard permits, or both are wrong.
+        Neither = "neither",
+        /// Only the old one is wrong.
+        Fixed = "fixed",
+    }
+}
+
+/// One component that has changed on one input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Changed {
+    pub component: Component,
+    pub direction: Direction,
+    /// That of the deviation which came or went.
+    pub cause: Option<&'static str>,
+    /// Set where there is no cause, to keep one change from shrinking into another.
+    pub relation: Option<Relation>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Change {
+    pub change: Direction,
+    pub op: Op,
+    pub component: Component,
+    pub cause: Option<&'static str>,
+    #[serde(flatten)]
+    pub witness: Witness,
+    pub old: Side,
+    pub new: Side,
+    /// Where the input stands, if it is the user's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+}
+
+/// The serialization counts only if no field has changed, as it would say the same again.
+pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> Vec<Changed> {
+    let [old, new] = sides(oracle).map(|side| &examination.readings[side]);
+    let serialized = ComponentSet::of(Component::Serialized).and(old.exposed).and(new.exposed);
+    let components = match (old.outcome, new.outcome) {
+        (Outcome::Skipped, _) | (_, Outcome::Skipped) => ComponentSet::default(),
+        _ if old.crash != new.crash => ComponentSet::of(Component::Crash),
+        _ if old.outcome != new.outcome => ComponentSet::of(Component::Acceptance),
+        _ if old.differences(new).is_empty()
+            && old.value(Component::Serialized) != new.value(Component::Serialized) =>
+        {
+            serialized
+        }
+        _ => old.differences(new),
+    };
+    let judge = |component| {
+        let [before, after] = sides(oracle).map(|side| faults(examination, side, component));
+        let only = |these: &[Option<&'static str>], others: &[_]| {
+            these.iter().copied().find(|fault| !others.contains(fault))
+        };
+        let (direction, cause) = match (only(&before, &after), only(&after, &before)) {
+            (Some(cause), None) => (Direction::Fixed, cause),
+            (None, Some(cause)) => (Direction::Regressed, cause),
+            _ => (Direction::Neither, None),
+        };
+        let relation = cause
+            .is_none()
+            .then(|| Relation::between(component, old, if old.crash.is_some() { old } else { new }));
+        Changed { component, direction, cause, relation }
+    };
+    components.iter().map(judge).collect()
+}
+
+/// The causes for which this side is wrong in a component. `None` stands for a fault that has none.
+fn faults(examination: &Examination, side: ParserId, component: Component) -> Vec<Option<&'static str>> {
+    let [reference, reading] = Leg::Subject(side).ends().map(|end| &examination.readings[end]);
+    if component == Component::Serialized {
+        let is_prescribed = side.standard == Standard::Whatwg && reference.present.contains(component);
+        return Vec::from_iter(
+            (is_prescribed && reference.value(component) != reading.value(component)).then_some(None),
+        );
+    }
+    // A wrong acceptance is observed in the components that are invalid.
+    let is_about = |seen: &&Observation| match component {
+        Component::Acceptance => {
+            seen.component == component || reading.is_accepted() && reference.invalid.contains(seen.component)
+        }
+        _ => seen.component == component,
+    };
+    let own = examination.observations.iter().filter(|seen| seen.leg == Leg::Subject(side)).filter(is_about);
+    let causes = own
+        .map(Observation::cause)
+        .filter(|cause| cause.is_none_or(|cause| cause.stance != Stance::Permitted));
+    causes.map(|cause| cause.map(|cause| cause.name)).collect()
+}
+
+impl Change {
+    pub(crate) fn of(oracle: &Oracle, case: &Case, examination: &Examination, changed: Changed) -> Self {
+        let Changed { component, direction, cause, .. } = changed;
+        let [old, new] =
+            sides(oracle).map(|side| Side::of(oracle.name(side), &examination.readings[side], component));
+        Self {
+            change: direction,
+            op: case.op,
+            component,
+            cause,
+            witness: Witness::of(case),
+            old,
+            new,
+            source: None,
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! What `diff` reports: how two parsers differ, and which of them is closer to its standard.
+//!
+//! The oracle must have just these two subjects: the old one, then the new one.
+
+mod change;
+mod collector;
+
+pub(crate) use change::{Change, Direction, changed_components};
+pub(crate) use collector::Changes;

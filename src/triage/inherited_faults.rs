@@ -1,0 +1,49 @@
+//! A fault in parsing shows again in all that starts with parsing. For a lenient parser, and for a fault
+//! without a cause, that would be many findings, so it is told once, under `parse`.
+
+use crate::model::{Case, Op, Purpose};
+use crate::oracle::causes::{self, deviations::ACCEPTS_INVALID};
+use crate::oracle::{Leg, Observation, Oracle};
+
+/// What the parser at fault gets wrong in merely parsing this case's texts, for the same cause or
+/// likewise for none.
+pub(super) fn faults_in_parsing(
+    oracle: &Oracle,
+    case: &Case,
+    observation: &Observation,
+) -> Vec<(Case, Observation)> {
+    let is_inherited = case.op.starts_with_parsing()
+        && observation.cause().is_none_or(|cause| {
+            causes::is_lenient_parsing(cause) && matches!(observation.leg, Leg::Subject(_))
+        });
+    let (true, Some(id)) = (is_inherited, observation.leg.at_fault()) else { return Vec::new() };
+    let examine = |case: &Case| oracle.examine_with(&case.request(Purpose::Search), |other| other == id);
+    let mut texts = case.parsed_texts();
+    if case.op.rereads() {
+        let examination = examine(case);
+        texts.extend(
+            examination
+                .find(observation)
+                .and_then(|seen| examination.rereading(seen))
+                .map(|again| again.output.clone()),
+        );
+    }
+    // A cause can act on the target alone, which is no text of the case.
+    texts.extend(observation.cause().map(|cause| cause.examples[0].case().input));
+    let faults = |input: Vec<u8>| {
+        let text = Case::new(Op::Parse, input);
+        // A fault without a cause can make a field that is invalid look passed on.
+        let is_alike = |seen: &Observation| {
+            seen.leg == Leg::Subject(id)
+                && (seen.cause() == observation.cause()
+                    || seen.cause().is_none() && observation.cause() == Some(&ACCEPTS_INVALID))
+        };
+        examine(&text)
+            .observations
+            .into_iter()
+            .filter(is_alike)
+            .map(|fault| (text.clone(), fault))
+            .collect::<Vec<_>>()
+    };
+    texts.into_iter().map(faults).find(|faults| !faults.is_empty()).unwrap_or_default()
+}
