@@ -65,7 +65,7 @@ pub(crate) fn worker(name: &str) -> Box<dyn Parser> {
         .unwrap()
         .command(&Default::default(), &|_| ())
         .unwrap();
-    Box::new(Worker::start(Launch { name: name.to_owned(), command }).unwrap())
+    Box::new(Worker::start(Launch::new(name, command)).unwrap())
 }
 
 /// The committed catalog, without what only a fuzz target can show.

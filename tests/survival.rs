@@ -95,7 +95,7 @@ fn a_worse_effect_is_new_again() {
     let id = "parse.host.faulty.unexplained-underscore-in-host";
     sandbox.run(&["show", id]).says("worse than the info that was accepted").says("faulty goes to b.example");
     sandbox.environment = vec![("PLANTED", "none")];
-    sandbox.run(&["replay"]).exits(0).says("1 fixed");
+    sandbox.run(&["replay"]).exits(0).says("accepted, but it no longer occurs");
 }
 
 /// `search` is the body of every fuzz target.

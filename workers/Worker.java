@@ -93,7 +93,9 @@ public final class Worker {
         } catch (URISyntaxException | MalformedURLException | IllegalArgumentException refusal) {
             return "reject " + inHex(String.valueOf(refusal.getMessage()));
         } catch (IOException | RuntimeException | StackOverflowError other) {
-            return "crash " + inHex(other.getClass().getSimpleName() + ": " + other.getMessage());
+            StackTraceElement[] trace = other.getStackTrace();
+            String place = trace.length == 0 ? "" : "@" + trace[0].getFileName() + ":" + trace[0].getMethodName();
+            return "crash " + inHex(other.getClass().getSimpleName() + place + ": " + other.getMessage());
         }
     }
 

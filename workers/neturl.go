@@ -75,10 +75,22 @@ func read(operation string, texts []string) (string, error) {
 	return translate(u), nil
 }
 
+// panicSite names the function that panicked. It must be called by a deferred function.
+func panicSite() string {
+	callers := make([]uintptr, 16)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	for {
+		frame, more := frames.Next()
+		if !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return frame.Function
+		}
+	}
+}
+
 func answer(request string) (reply string) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			reply = "crash " + inHex(fmt.Sprint(problem))
+			reply = "crash " + inHex(panicSite()+": "+fmt.Sprint(problem))
 		}
 	}()
 	words := strings.Split(request, " ")

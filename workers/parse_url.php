@@ -32,7 +32,8 @@ function answer(string $request): string
     try {
         $fields = read($operation, (string) hex2bin($word));
     } catch (Throwable $error) {
-        return 'crash ' . bin2hex(get_class($error) . ': ' . $error->getMessage());
+        $place = $error->getTrace()[0]['function'] ?? '';
+        return 'crash ' . bin2hex(get_class($error) . "@$place: " . $error->getMessage());
     }
     $reply = $fields === null ? 'reject' : 'ok';
     foreach ($fields ?? [] as $name => $value) {

@@ -19,6 +19,19 @@ function inHex(value) {
 
 const isBadInput = (error) => error instanceof URIError || error.code?.startsWith("ERR_INVALID_");
 
+// Errors carry no stack, to save time. So what has crashed is run once more, to learn in which function.
+function placeOf(run) {
+  Error.stackTraceLimit = 1;
+  try {
+    run()?.catch?.(() => {});
+    return "";
+  } catch (error) {
+    return `@${/\n\s+at (?:new |async )?([\w$.<>]+) \(.*$/.exec(error?.stack)?.[1] ?? ""}`;
+  } finally {
+    Error.stackTraceLimit = 0;
+  }
+}
+
 // The reply is a promise only if the operation gives one.
 function answer({ operations, isRefusal = isBadInput }, request) {
   const [operation, ...words] = request.split(" ");
@@ -29,7 +42,9 @@ function answer({ operations, isRefusal = isBadInput }, request) {
     return ["ok", ...present.map(([name, value]) => `${name}=${inHex(value)}`)].join(" ");
   };
   const failed = (error) =>
-    isRefusal(error) ? `reject ${inHex(String(error?.message))}` : `crash ${inHex(`${error.name}: ${error.message}`)}`;
+    isRefusal(error)
+      ? `reject ${inHex(String(error?.message))}`
+      : `crash ${inHex(`${error.name}${placeOf(() => operations[operation](...texts))}: ${error.message}`)}`;
   try {
     const result = operations[operation](...texts);
     return result instanceof Promise ? result.then(accepted, failed) : accepted(result);

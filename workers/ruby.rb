@@ -4,6 +4,9 @@
 
 require 'uri'
 
+# The codec for URIs. The one for forms would read and write a space as a plus.
+CODEC = URI::RFC2396_Parser.new
+
 def translate(uri)
   {
     scheme: uri.scheme, userinfo: uri.userinfo, host: uri.host, port: uri.port, path: uri.opaque || uri.path,
@@ -17,8 +20,8 @@ def read(operation, input, base = nil)
   when 'resolve' then translate(URI.join(base, input))
   when 'query' then { pairs: URI.decode_www_form(input).flatten }
   else
-    decoded = URI.decode_www_form_component(input)
-    { decoded: decoded, encoded: URI.encode_www_form_component(decoded) }
+    decoded = CODEC.unescape(input).b
+    { decoded: decoded, encoded: CODEC.escape(decoded, /[^A-Za-z0-9\-._~]/n) }
   end
 end
 
@@ -35,7 +38,8 @@ def answer(request)
 rescue URI::Error, ArgumentError => e
   "reject #{in_hex(e.message)}"
 rescue StandardError => e
-  "crash #{in_hex("#{e.class}: #{e.message}")}"
+  place = e.backtrace_locations.first
+  "crash #{in_hex("#{e.class}@#{File.basename(place.path)}:#{place.base_label}: #{e.message}")}"
 end
 
 puts "urldiff-worker 1 version=#{URI::VERSION} standard=rfc3986 ops=parse,resolve,query,percent " \

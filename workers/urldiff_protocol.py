@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import traceback
 import warnings
 from typing import Callable, Dict, NamedTuple, Optional, Union
 
@@ -35,7 +36,9 @@ def answer(library: Library, request: str) -> str:
     except library.refusal as error:
         return "reject " + in_hex(str(error))
     except Exception as error:  # noqa: BLE001 - any other exception is the finding
-        return "crash " + in_hex(f"{type(error).__name__}: {error}")
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        site = f"{type(error).__name__}@{os.path.basename(place.filename)}:{place.name}".replace(" ", "-")
+        return "crash " + in_hex(f"{site}: {error}")
     return "ok" + "".join([f" {name}={in_hex(value)}" for name, value in fields.items() if value is not None])
 
 

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::record::Record;
+use super::record::{Acceptance, Record};
 
 /// The project's own catalogs, as they were when this binary was built: that of the linked crates, and
 /// that of the bundled workers. A difference between the standards can be in both.
 pub(super) static BUILT_IN: LazyLock<[BTreeMap<String, Record>; 2]> = LazyLock::new(|| {
     let parse = |files: &[u8]| {
-        let records = files.split(|&byte| byte == 0).filter_map(|file| Record::parse(file).ok());
+        let parse = |file| Record::parse(file).expect("a committed finding is readable, as a test checks");
+        let records = files.split(|&byte| byte == 0).filter(|file| !file.is_empty()).map(parse);
         records
             .filter(|record| record.history.is_none())
             .map(|record| (record.finding.id.clone(), record))
@@ -21,6 +22,14 @@ pub(super) static BUILT_IN: LazyLock<[BTreeMap<String, Record>; 2]> = LazyLock::
     ]
 });
 
+/// For each fault, the acceptance of its worst finding.
+pub(super) static ACCEPTED_FAULTS: LazyLock<BTreeMap<String, &Acceptance>> = LazyLock::new(|| {
+    let mut accepted: Vec<_> =
+        built_in().filter_map(|record| Some((record.finding.fault(), record.accepted.as_ref()?))).collect();
+    accepted.sort();
+    accepted.into_iter().collect()
+});
+
 pub(crate) fn built_in() -> impl Iterator<Item = &'static Record> {
     BUILT_IN.iter().flat_map(BTreeMap::values)
 }
@@ -28,4 +37,16 @@ pub(crate) fn built_in() -> impl Iterator<Item = &'static Record> {
 #[cfg(test)]
 pub(crate) fn of_linked_crates() -> impl Iterator<Item = &'static Record> {
     BUILT_IN[0].values()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_committed_finding_is_readable_and_accepted() {
+        assert!(super::BUILT_IN.iter().all(|catalog| catalog.len() > 400));
+        for record in super::built_in() {
+            let covers = |acceptance: &super::Acceptance| acceptance.severity >= record.finding.severity;
+            assert!(record.accepted.as_ref().is_some_and(covers), "{}", record.finding.id);
+        }
+    }
 }

@@ -1,6 +1,9 @@
-//! What a results folder keeps: findings with their acceptances, and the working corpus.
+//! What a results folder keeps: findings with their acceptances, recorded answers, and the working corpus.
 
+#[cfg(feature = "cli")]
+pub(crate) mod answer_file;
 mod baseline;
+mod earlier_ids;
 pub(crate) mod flood_marks;
 mod record;
 mod store;

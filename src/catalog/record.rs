@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use crate::model::json::json_line;
 use crate::model::{Op, Severity, named_enum};
 use crate::search::minimize::is_simpler;
-use crate::triage::{Finding, Witness};
+use crate::triage::{Finding, Verdict, Witness};
 
-/// Format 2 adds bypasses. Every other finding is still written in format 1, which older releases read.
-const FORMAT: u64 = 2;
+/// Format 2 adds bypasses, and format 3 changed answers. Every other finding is still written in format 1, which older
+/// releases read.
+const FORMAT: u64 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -43,7 +44,11 @@ named_enum! {
 impl Record {
     pub(super) fn new(finding: Finding) -> Self {
         Self {
-            format: if finding.audit.is_some() { FORMAT } else { 1 },
+            format: match finding.verdict {
+                Verdict::Changed => 3,
+                Verdict::Bypass => 2,
+                Verdict::Crash | Verdict::Deviates | Verdict::StandardsDiffer => 1,
+            },
             finding,
             accepted: None,
             history: None,
@@ -91,7 +96,10 @@ impl Record {
         }
         seen.with_debug_assertions = self.finding.with_debug_assertions.take().or(seen.with_debug_assertions);
         self.finding = seen;
-        self.history = self.history.map(|_| History::Returned);
+        // To accept a change is to record it. If it is seen again, it was undone and has been made once more.
+        let is_back =
+            self.history.is_some() || self.finding.verdict == Verdict::Changed && self.accepted.is_some();
+        self.history = is_back.then_some(History::Returned);
     }
 
     /// The union of two records of one id. Each part is the better by a total order, so neither the order

@@ -1,16 +1,17 @@
 //! Reads and writes the findings of one folder, one file each, and says which of them are new.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::baseline::BUILT_IN;
+use super::baseline::{ACCEPTED_FAULTS, BUILT_IN};
+use super::earlier_ids::earlier_id;
 use super::record::{Acceptance, History, Record};
 use crate::model::Folder;
 use crate::model::files::{self, Durability};
 use crate::model::json::json_document;
-use crate::model::named_enum;
-use crate::triage::Finding;
+use crate::model::{Op, named_enum};
+use crate::triage::{Finding, Verdict};
 
 named_enum! {
     /// Whether a finding needs a look.
@@ -30,14 +31,20 @@ const LARGEST_FILE: usize = 64 << 20;
 pub(crate) struct Catalog {
     pub folder: Folder,
     records: BTreeMap<String, Record>,
+    /// The ids of each fault.
+    faults: BTreeMap<String, BTreeSet<String>>,
     /// Files that could not be read, and why. They are never written.
     pub unreadable: BTreeMap<PathBuf, String>,
 }
 
 impl Catalog {
     pub(crate) fn open(folder: &Folder) -> io::Result<Self> {
-        let mut catalog =
-            Self { folder: folder.clone(), records: BTreeMap::new(), unreadable: BTreeMap::new() };
+        let mut catalog = Self {
+            folder: folder.clone(),
+            records: BTreeMap::new(),
+            faults: BTreeMap::new(),
+            unreadable: BTreeMap::new(),
+        };
         // Every id has dots in it, which tells a finding from a rendered report.
         let is_record = |path: &&PathBuf| {
             path.extension().is_some_and(|end| end == "json") && path.with_extension("").extension().is_some()
@@ -54,15 +61,22 @@ impl Catalog {
             bytes => bytes.map_err(|error| error.to_string()).and_then(|bytes| Record::parse(&bytes)),
         };
         match record {
-            Ok(record) if self.path(&record.finding.id) == path => {
-                drop(self.records.insert(record.finding.id.clone(), record))
-            }
+            Ok(record) if self.path(&record.finding.id) == path => self.insert(record),
             Ok(record) => drop(
                 self.unreadable
                     .insert(path.into(), format!("it holds another finding, {}", record.finding.id)),
             ),
             Err(problem) => drop(self.unreadable.insert(path.into(), problem)),
         }
+    }
+
+    fn insert(&mut self, record: Record) {
+        self.faults.entry(record.finding.fault()).or_default().insert(record.finding.id.clone());
+        self.records.insert(record.finding.id.clone(), record);
+    }
+
+    pub(crate) fn of_fault(&self, fault: &str) -> impl Iterator<Item = &Record> + use<'_> {
+        self.faults.get(fault).into_iter().flatten().filter_map(|id| self.records.get(id))
     }
 
     fn path(&self, id: &str) -> PathBuf {
@@ -92,33 +106,45 @@ impl Catalog {
             .collect()
     }
 
-    /// The acceptances of this id: the folder's own, then the built-in ones.
-    fn acceptances(&self, id: &str) -> impl Iterator<Item = &Acceptance> {
-        let records = [&self.records, &BUILT_IN[0], &BUILT_IN[1]].map(|records| records.get(id));
-        records.into_iter().flatten().filter_map(|record| record.accepted.as_ref())
+    /// The acceptances that bear on a finding: those of its id and of an id that it once had, and then those of the other
+    /// findings of its fault. One that has been fixed vouches for no other.
+    fn acceptances(&self, finding: &Finding) -> Vec<&Acceptance> {
+        let (mut all, fault) = (Vec::new(), finding.fault());
+        for catalog in [&self.records, &BUILT_IN[0], &BUILT_IN[1]] {
+            all.extend(catalog.get(&finding.id).and_then(|record| record.accepted.as_ref()));
+        }
+        let earlier = earlier_id(finding).and_then(|id| self.records.get(&id));
+        let others =
+            earlier.into_iter().chain(self.of_fault(&fault)).filter(|record| record.history.is_none());
+        all.extend(others.filter_map(|record| record.accepted.as_ref()));
+        all.extend(ACCEPTED_FAULTS.get(&fault).copied());
+        all
     }
 
     /// The acceptance that covers the finding, or else one that it has outgrown.
     pub(crate) fn acceptance(&self, finding: &Finding) -> Option<&Acceptance> {
-        let covering =
-            self.acceptances(&finding.id).find(|acceptance| acceptance.severity >= finding.severity);
-        covering.or_else(|| self.acceptances(&finding.id).next())
+        let all = self.acceptances(finding);
+        all.iter().find(|acceptance| acceptance.severity >= finding.severity).or(all.first()).copied()
     }
 
-    /// The status of a finding that was just seen.
+    /// The status of a finding that was just seen. Had a changed answer been accepted, it would not have been seen.
     pub(crate) fn status_of_seen(&self, finding: &Finding) -> Status {
-        let was_fixed = self.get(&finding.id).is_some_and(|record| record.history.is_some());
-        let is_covered =
-            self.acceptance(finding).is_some_and(|acceptance| acceptance.severity >= finding.severity);
-        if is_covered && !was_fixed { Status::Accepted } else { Status::New }
+        if finding.verdict == Verdict::Changed { Status::New } else { self.status_unless_fixed(finding) }
     }
 
     pub(crate) fn status(&self, record: &Record) -> Status {
         if record.history == Some(History::Fixed) {
             Status::Fixed
         } else {
-            self.status_of_seen(&record.finding)
+            self.status_unless_fixed(&record.finding)
         }
+    }
+
+    fn status_unless_fixed(&self, finding: &Finding) -> Status {
+        let was_fixed = self.get(&finding.id).is_some_and(|record| record.history.is_some());
+        let is_covered =
+            self.acceptance(finding).is_some_and(|acceptance| acceptance.severity >= finding.severity);
+        if is_covered && !was_fixed { Status::Accepted } else { Status::New }
     }
 
     pub(crate) fn add(&mut self, finding: &Finding) -> io::Result<()> {
@@ -156,11 +182,7 @@ impl Catalog {
 
     /// Reads, changes and writes one record under a lock, so that two runs lose nothing of each other's.
     fn update(&mut self, id: &str, change: impl FnOnce(Option<Record>) -> Option<Record>) -> io::Result<()> {
-        self.folder.create_work()?;
-        let lock_path = self.folder.work().join("lock");
-        let lock =
-            fs::File::create(&lock_path).map_err(|error| files::naming("write", &lock_path, &error))?;
-        lock.lock()?;
+        let _lock = self.folder.lock()?;
         let path = self.path(id);
         self.records.remove(id);
         self.load(&path);
@@ -174,7 +196,17 @@ impl Catalog {
             files::write_whole(&path, json_document(&record).as_bytes(), Durability::Synced)?;
         }
         self.write_witness(&record.finding)?;
-        self.records.insert(id.to_owned(), record);
+        self.insert(record);
+        Ok(())
+    }
+
+    /// Removes what a run that was killed had begun to write. Whoever writes holds the lock, so it is nobody's now.
+    pub(crate) fn remove_leftovers(&self) -> io::Result<()> {
+        let _lock = self.folder.lock()?;
+        let witnesses = Op::ALL.iter().map(|&op| self.folder.witnesses(op));
+        witnesses
+            .chain([self.folder.reports(), self.folder.answers()])
+            .for_each(|folder| files::remove_half_written(&folder));
         Ok(())
     }
 

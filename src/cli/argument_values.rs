@@ -24,12 +24,19 @@ pub(super) struct InputOptions {
 
 impl InputOptions {
     pub(super) fn case(&self, input: &OsString) -> Result<Case> {
-        let bytes = |word: &OsString| match self.hex {
-            true => hex::decode(word.as_encoded_bytes())
-                .map_err(|error| bad_input(format!("{word:?} is not hex: {error}"))),
-            false => Ok(word.as_encoded_bytes().to_vec()),
-        };
-        case(self.op, bytes(input)?, self.base.as_ref().map(bytes).transpose()?).map_err(bad_input)
+        self.case_of(self.bytes(input)?)
+    }
+
+    pub(super) fn case_of(&self, input: Vec<u8>) -> Result<Case> {
+        case(self.op, input, self.base.as_ref().map(|base| self.bytes(base)).transpose()?).map_err(bad_input)
+    }
+
+    fn bytes(&self, word: &OsString) -> Result<Vec<u8>> {
+        if !self.hex {
+            return Ok(word.as_encoded_bytes().to_vec());
+        }
+        hex::decode(word.as_encoded_bytes())
+            .map_err(|error| bad_input(format!("{word:?} is not hex: {error}")))
     }
 }
 

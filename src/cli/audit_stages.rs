@@ -2,6 +2,7 @@
 
 use anyhow::{Result, anyhow};
 
+use super::completeness;
 use super::exit::bad_input;
 use super::parser_choice::{Choice, Kind};
 use crate::audit::sanity_checks::unfitness;
@@ -86,8 +87,9 @@ impl Stages<'_> {
             .ok_or_else(|| bad_input(format!("{name}: write it as {runtime}:MODULE:FUNCTION")))?;
         let mut command = bundled_workers::validator(runtime).command(&self.choice.runtimes, &|_| ())?;
         command.extend([module, function].map(Into::into));
-        let worker = Worker::start(Launch { name: name.to_owned(), command })
-            .map_err(|problem| anyhow!("{name}: {problem}"))?;
+        let launch = Launch::new(name, command);
+        completeness::watch(&launch);
+        let worker = Worker::start(launch).map_err(|problem| anyhow!("{name}: {problem}"))?;
         Ok(self.worker(worker, true))
     }
 

@@ -7,13 +7,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::exit::Exit;
+use super::fail_on::FailOn;
 use super::output::{print, remark, terminal_width};
 use super::progress_bar::ProgressBar;
-use super::session;
+use super::recorded_answers::Answers;
+use super::{completeness, renamed_findings, session};
 use crate::catalog::{Catalog, flood_marks};
-use crate::model::files;
+use crate::model::{files, safe_text};
 use crate::oracle::Oracle;
-use crate::report::list::{self, Detail};
+use crate::report::list;
 use crate::report::{self, Entry};
 use crate::search::spool::{self, Spool};
 use crate::triage::{Triage, add_debug_panic};
@@ -41,10 +43,15 @@ impl<'a> Cataloguer<'a> {
 
     /// Gives the number of inputs that it held.
     pub(super) fn add_spool(&mut self, spool: &Spool) -> Result<usize> {
-        let mut entries = Vec::new();
+        let (mut entries, mut absent, done_before) = (Vec::new(), Vec::new(), self.done.len());
         for path in files::entries(&spool.0)? {
             if let Some(parser) = Spool::read_flood_mark(&path) {
                 self.flooded.insert(parser);
+                self.done.push(path);
+            } else if let Some((op, name)) = Spool::read_subject_mark(&path) {
+                if self.oracle.parsers_of(op).all(|(_, parser)| parser.name() != name) {
+                    absent.push((op, name));
+                }
                 self.done.push(path);
             } else {
                 entries.extend(Spool::read(&path)?.map(|entry| (entry, path)));
@@ -52,6 +59,7 @@ impl<'a> Cataloguer<'a> {
         }
         // Short inputs minimize fastest, and the longer ones then show nothing new.
         entries.sort_by_key(|(entry, _)| entry.case().len());
+        absent.retain(|(op, _)| entries.iter().any(|(entry, _)| entry.case().op == *op));
         let count = entries.len();
         let mut bar = ProgressBar::new(count as u64);
         for (done, (entry, path)) in entries.into_iter().enumerate() {
@@ -62,6 +70,14 @@ impl<'a> Cataloguer<'a> {
             if self.add(&entry, &path) {
                 self.done.push(path);
             }
+        }
+        for (_, name) in absent {
+            self.done.truncate(done_before);
+            completeness::gap(format_args!(
+                "the inputs in {} were kept for {}, which does not take part as it did. They stay; name it with --worker or --parsers",
+                spool.0.display(),
+                safe_text::prose(&name)
+            ));
         }
         Ok(count)
     }
@@ -75,10 +91,13 @@ impl<'a> Cataloguer<'a> {
             }
             spool::Entry::Artifact(case) => {
                 if self.triage.add(case).0.readings.all().iter().all(|reading| reading.crash.is_none()) {
-                    remark(format_args!(
-                        "warning: libFuzzer stopped on {}, but no parser crashes on it here. It may need a sanitizer, or a busier machine.",
-                        path.display()
-                    ));
+                    let text =
+                        format!("libFuzzer stopped on {}, but no parser crashes on it here", path.display());
+                    if path.file_name().is_some_and(|name| name.to_string_lossy().contains("timeout-")) {
+                        remark(format_args!("warning: {text}. The machine may have been busy."));
+                    } else {
+                        completeness::gap(format_args!("{text}. It may need a sanitizer"));
+                    }
                     return false;
                 }
             }
@@ -87,31 +106,30 @@ impl<'a> Cataloguer<'a> {
     }
 
     /// Writes the findings, then prints them.
-    pub(super) fn finish(&mut self) -> Result<Exit> {
+    pub(super) fn finish(&mut self, answers: &Answers, fail_on: FailOn) -> Result<Exit> {
+        let is_first_run = self.catalog.records().next().is_none();
+        self.triage.settle();
         let found = self.triage.found();
         for finding in found.values() {
             self.catalog.add(finding)?;
         }
+        answers.save(&mut self.catalog)?;
+        answers.note_fixes();
+        renamed_findings::keep_accepted(self.oracle, &mut self.catalog, found.values())?;
         for parser in &self.flooded {
             flood_marks::set(&self.catalog.folder, parser, true)?;
-            remark(format_args!("warning: {}", report::flood_note(parser)));
+            completeness::gap(report::flood_note(parser));
         }
         session::check(self.oracle)?;
-        // A finding whose file is unreadable was not saved, so its input stays.
-        if self.catalog.unreadable.is_empty() {
+        // A finding whose file is unreadable was not saved, so its input stays. So do inputs that a parser did not read.
+        if self.catalog.unreadable.is_empty() && !completeness::has_mute_parser() {
             // Another triage may have been quicker.
             self.done.iter().for_each(|path| drop(fs::remove_file(path)));
         }
-        let stored =
-            found.values().map(|seen| self.catalog.get(&seen.id).map_or(seen, |record| &record.finding));
+        let seen = found.values().chain(answers.changed());
+        let stored = seen.map(|seen| self.catalog.get(&seen.id).map_or(seen, |record| &record.finding));
         let entries: Vec<Entry<'_>> = stored.map(|finding| Entry::seen(&self.catalog, finding)).collect();
-        print(&list::render(&entries, Detail::Grouped, terminal_width()))?;
-        let is_new = entries.iter().any(Entry::is_new);
-        if !entries.is_empty() {
-            let accept =
-                if is_new { " `urldiff accept ID --reason TEXT` adds it to the baseline." } else { "" };
-            remark(format_args!("`urldiff show ID` explains one.{accept}"));
-        }
-        Ok(Exit::found_if(is_new))
+        print(&list::end_of_run(&entries, is_first_run, terminal_width()))?;
+        Ok(fail_on.exit(&entries))
     }
 }

@@ -1,20 +1,41 @@
-//! Ctrl-C: the first ends a search early, and the second ends the process.
+//! Ctrl-C and SIGTERM: the first ends a search early, and the second ends the process.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
-use super::output::remark;
+#[cfg(unix)]
+const SIGNALS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
-static STOP: AtomicBool = AtomicBool::new(false);
+static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// The flag that the first one sets.
-pub(super) fn watch(farewell: &'static str) -> Result<&'static AtomicBool> {
-    ctrlc::set_handler(move || {
-        if STOP.swap(true, Relaxed) {
-            remark(farewell);
-            std::process::exit(130);
-        }
-    })?;
+#[derive(PartialEq)]
+pub(super) enum Signal {
+    CtrlC,
+    /// From a scheduler or a closed terminal. Nobody chose to have less searched.
+    Termination,
+}
+
+/// The flag that the first signal sets.
+pub(super) fn watch() -> Result<&'static AtomicBool> {
+    for &signal in SIGNALS {
+        flag::register_conditional_shutdown(signal, 130, Arc::clone(&STOP))?;
+        flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize)?;
+        flag::register(signal, Arc::clone(&STOP))?;
+    }
     Ok(&STOP)
+}
+
+pub(super) fn received() -> Option<Signal> {
+    match RECEIVED.load(Relaxed) as i32 {
+        0 => None,
+        SIGINT => Some(Signal::CtrlC),
+        _ => Some(Signal::Termination),
+    }
 }

@@ -5,16 +5,21 @@ mod audit_stages;
 mod catalog_spool;
 mod commands;
 mod common_options;
+mod completeness;
 mod config;
 mod examine_files;
 mod exit;
+mod fail_on;
 mod finding_filter;
 mod input_files;
 mod interrupt;
+mod lost_abilities;
 mod output;
 mod parser_choice;
 mod progress_bar;
 mod public_suite;
+mod recorded_answers;
+mod renamed_findings;
 mod search_jobs;
 mod session;
 
@@ -34,7 +39,7 @@ pub fn run(linked: Linked, libfuzzer: LibFuzzer) -> ExitCode {
     let Arguments { command, common } = Arguments::parse();
     let run = || Session::new(&common, linked, libfuzzer)?.run(|session| command.run(session));
     let exit = match catch_unwind(AssertUnwindSafe(run)) {
-        Ok(Ok(exit)) => exit,
+        Ok(Ok(exit)) => completeness::conclude(exit),
         Ok(Err(error)) if output::is_closed_pipe(&error) => Exit::NothingNew,
         Ok(Err(error)) => {
             output::remark(format_args!("error: {error:#}"));

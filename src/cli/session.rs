@@ -6,6 +6,7 @@ use std::ffi::CString;
 use anyhow::{Result, bail};
 
 use super::common_options::Common;
+use super::completeness;
 use super::config::{Config, FuzzDefaults};
 use super::exit::{Exit, bad_input};
 use super::output::remark;
@@ -61,12 +62,17 @@ impl Session {
         Ok(catalog)
     }
 
-    /// For a command that would pass on the empty catalog of a mistyped folder.
-    pub(super) fn existing_catalog(&self) -> Result<Catalog> {
+    /// For a command that would pass in a mistyped folder.
+    pub(super) fn check_folder(&self) -> Result<()> {
         match self.folder.0.is_dir() {
-            true => self.catalog(),
+            true => Ok(()),
             false => Err(bad_input(format!("there is no folder {}", self.folder.0.display()))),
         }
+    }
+
+    pub(super) fn existing_catalog(&self) -> Result<Catalog> {
+        self.check_folder()?;
+        self.catalog()
     }
 
     /// The catalog, after making sure that results can be saved.
@@ -77,21 +83,28 @@ impl Session {
             tempfile::tempfile_in(&folder)
                 .map_err(|error| bad_input(files::naming("write in", &folder, &error)))?;
         }
-        self.catalog()
+        let catalog = self.catalog()?;
+        catalog.remove_leftovers()?;
+        Ok(catalog)
     }
 
-    /// Names the parsers that were asked for, and have none of these operations.
-    pub(super) fn warn_of_idle_parsers(&self, oracle: &Oracle, ops: &[Op]) {
-        for (_, parser) in oracle.parsers().filter(|(_, parser)| self.choice.names(parser.name())) {
-            if !ops.iter().any(|op| parser.supports(op.primitive())) {
-                let ops: Vec<&str> = ops.iter().map(|op| op.name()).collect();
-                remark(format_args!(
-                    "warning: {} takes no part, as it cannot do {}",
-                    parser.name(),
-                    ops.join(" or ")
-                ));
+    /// Names each parser that was asked for and has none of these operations. A list of parsers may serve many
+    /// commands, but a `--worker` is what this one was to test. Fails if no subject is left.
+    pub(super) fn check_idle_parsers(&self, oracle: &Oracle, ops: &[Op]) -> Result<()> {
+        let names = ops.iter().map(|op| op.name()).collect::<Vec<_>>().join(" or ");
+        let is_idle = |parser: &&dyn Parser| !ops.iter().any(|op| parser.supports(op.primitive()));
+        let idle: Vec<_> = oracle.subjects().map(|id| oracle.parser(id)).filter(is_idle).collect();
+        for name in idle.iter().map(|parser| parser.name()).filter(|name| self.choice.names(name)) {
+            let text = format!("{name} takes no part, as it cannot do {names}");
+            if idle.len() == oracle.subjects().count() {
+                return Err(bad_input(text));
+            } else if self.choice.is_given(name) {
+                completeness::gap(text);
+            } else {
+                remark(format_args!("warning: {text}"));
             }
         }
+        Ok(())
     }
 
     /// The linked parsers that take part, in this process.

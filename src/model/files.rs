@@ -29,6 +29,23 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8], durability: Durability) -> 
     write().map_err(|error| naming("write", path, &error))
 }
 
+/// Removes the files that [`write_whole`] had not yet renamed, such as `.4711-a1B2c3`.
+pub(crate) fn remove_half_written(folder: &Path) {
+    let is_ours = |name: &str| {
+        let Some((process, random)) = name.strip_prefix('.').and_then(|name| name.split_once('-')) else {
+            return false;
+        };
+        process.parse::<u32>().is_ok()
+            && random.len() == 6
+            && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_ours) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path).map_err(|error| naming("create", path, &error))
 }

@@ -191,6 +191,12 @@ impl Reading {
         shared.iter().filter(|&component| self.value(component) != other.value(component)).collect()
     }
 
+    /// Whether a parser has said the same twice. Its messages may differ.
+    pub(crate) fn is_same_answer(&self, other: &Self) -> bool {
+        let is_same = |component| self.value(component) == other.value(component);
+        self.outcome == other.outcome && self.present.or(other.present).iter().all(is_same)
+    }
+
     /// A reference's reading of these components: an acceptance unless some are invalid.
     pub(crate) fn from_parts(parts: &Parts<'_>, invalid: ComponentSet) -> Self {
         let mut reading = Self::accepted();

@@ -1,10 +1,10 @@
 //! The places inside a results folder.
 
-use std::io;
 use std::path::PathBuf;
+use std::{fs, io};
 
 use super::Op;
-use super::files::{Durability, create_folder, write_whole};
+use super::files::{Durability, create_folder, naming, write_whole};
 
 /// The folder that `--dir` names.
 #[derive(Clone, Debug)]
@@ -13,6 +13,11 @@ pub(crate) struct Folder(pub PathBuf);
 impl Folder {
     pub(crate) fn reports(&self) -> PathBuf {
         self.0.join("reports")
+    }
+
+    /// Holds the recorded answers, in one file for each parser.
+    pub(crate) fn answers(&self) -> PathBuf {
+        self.reports().join("answers")
     }
 
     pub(crate) fn witnesses(&self, op: Op) -> PathBuf {
@@ -41,6 +46,14 @@ impl Folder {
     /// Holds a file for each cargo-fuzz target that has run, with the name of its operation.
     pub(crate) fn fuzz_targets(&self) -> PathBuf {
         self.work().join("targets")
+    }
+
+    /// Keeps other runs from writing to the catalog while the file is open.
+    pub(crate) fn lock(&self) -> io::Result<fs::File> {
+        self.create_work()?;
+        let path = self.work().join("lock");
+        let file = fs::File::create(&path).map_err(|error| naming("write", &path, &error))?;
+        file.lock().map(|()| file)
     }
 
     pub(crate) fn create_work(&self) -> io::Result<()> {

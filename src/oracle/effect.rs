@@ -34,6 +34,24 @@ pub(crate) fn of_values(
     }
 }
 
+/// Whether two hosts or ports are each one that a client could dial, and a browser would not take them for one.
+pub(crate) fn goes_elsewhere(component: Component, a: &Reading, b: &Reading) -> bool {
+    let dialed = |reading: &Reading| {
+        let value = std::str::from_utf8(reading.value(component)?).ok()?;
+        let url = match component {
+            Component::Host => format!("http://{value}/"),
+            Component::Port => format!("http://a.example:{value}/"),
+            _ => return None,
+        };
+        // The URL Standard drops tabs, and a delimiter would make another component of the rest.
+        if value.contains(['\t', '\n', '\r', '/', '\\', '?', '#', '@']) {
+            return None;
+        }
+        Some(whatwg::parse(&url, None).ok()?.with_parts(|parts| parts.recompose()))
+    };
+    dialed(a).is_some_and(|a| dialed(b).is_some_and(|b| a != b))
+}
+
 fn same_credentials(a: &[u8], b: &[u8]) -> bool {
     let [(user_a, password_a), (user_b, password_b)] =
         [a, b].map(|part| split::cut(part, memchr::memchr(b':', part)));

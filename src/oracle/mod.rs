@@ -21,6 +21,7 @@ mod tests;
 use std::cell::OnceCell;
 
 pub(crate) use examination::{Examination, Rereading};
+pub(crate) use mismatch::mismatch;
 pub(crate) use observation::{Leg, Observation, Why};
 pub(crate) use parser_id::ParserId;
 use participant::Participant;

@@ -11,7 +11,12 @@ use crate::triage::{AuditRecord, Finding};
 
 const WIDTH: usize = 400;
 
-pub(crate) fn report(stack: &Stack, tally: &Tally, entries: &[(Pair, Entry<'_>)]) -> String {
+pub(crate) fn report(
+    stack: &Stack,
+    tally: &Tally,
+    entries: &[(Pair, Entry<'_>)],
+    was_stopped: bool,
+) -> String {
     let body = match (&stack.checks[..], &stack.uses[..]) {
         ([check], [used]) => {
             let stories = entries.iter().filter_map(|(_, Entry { finding, status })| {
@@ -28,7 +33,7 @@ pub(crate) fn report(stack: &Stack, tally: &Tally, entries: &[(Pair, Entry<'_>)]
         _ => format!("\n{}\n", matrix(stack, tally, entries)),
     };
     let policy = safe_text::prose(&format!("{}: {}", stack.goal.policy, stack.goal.describe()));
-    format!("{}{body}{}\n", labelled("policy", &policy), totals(tally, entries.len()))
+    format!("{}{body}{}\n", labelled("policy", &policy), totals(tally, entries.len(), was_stopped))
 }
 
 pub(super) fn story(finding: &Finding, story: &AuditRecord) -> String {
@@ -47,12 +52,13 @@ pub(super) fn stored(finding: &Finding, told: &AuditRecord) -> String {
     format!(
         "{}\nTo reproduce, with the same other options:\n{}\n",
         story(finding, told),
-        reproduce_command::finding(finding)
+        reproduce_command::finding(finding, None)
     )
 }
 
-pub(crate) fn totals(tally: &Tally, bypasses: usize) -> String {
+pub(crate) fn totals(tally: &Tally, bypasses: usize, was_stopped: bool) -> String {
     let found = match bypasses {
+        0 if was_stopped => "Stopped with nothing found".to_owned(),
         0 => "No bypass".to_owned(),
         1 => "1 bypass".to_owned(),
         count => format!("{count} bypasses"),

@@ -5,7 +5,7 @@ use super::{explanations, list, rust_snippet};
 use crate::model::{Component, safe_text};
 use crate::triage::{Finding, Witness};
 
-pub(crate) fn render(finding: &Finding, minimal: &Witness, version: &str) -> String {
+pub(crate) fn render(finding: &Finding, minimal: &Witness, version: &str, worker: Option<&str>) -> String {
     let parser = safe_text::prose(&finding.actual.parser);
     let known = finding.known_cause();
     let [expected, actual] =
@@ -22,7 +22,7 @@ pub(crate) fn render(finding: &Finding, minimal: &Witness, version: &str) -> Str
     };
     let mut report = format!("# {subject}: {witness}\n\n");
     report += &known.map_or_else(|| explanations::without_cause(finding), |known| known.text.to_owned());
-    report += &format!("\n\n- Version: {parser} {}\n- Input: {witness}\n", safe_text::prose(version));
+    report += &format!("\n\n- Version: {parser} {}\n- Input: {witness}\n", code(&safe_text::prose(version)));
     report += &format!("- Expected: {expected}\n- Actual: {actual}\n");
     if let Some(known) = known {
         report += &format!("- Standard: {}\n", markdown_syntax::links(known.clauses));
@@ -39,7 +39,8 @@ pub(crate) fn render(finding: &Finding, minimal: &Witness, version: &str) -> Str
             "{report}\n```sh\n{}\n```\n",
             super::reproduce_command::command(
                 &finding.witness.to_case(finding.op),
-                finding.at_fault.as_deref()
+                finding.at_fault.as_deref(),
+                worker
             )
         ),
     }

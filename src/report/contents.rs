@@ -1,9 +1,8 @@
 //! What every format of `report` says about a catalog. All text here is safe to print, but has no format's escapes yet.
 
-use std::cmp::Reverse;
-
 use serde::Serialize;
 
+use super::faults::{self, Fault};
 use super::{Entry, explanations, list, reproduce_command};
 use crate::catalog::{Catalog, Status, flood_marks};
 use crate::model::{Component, Op, Severity, safe_text};
@@ -20,12 +19,22 @@ pub(crate) struct Contents<'a> {
     pub(super) summary: String,
     /// Why the catalog may be incomplete.
     pub(super) notes: Vec<String>,
-    /// The new first, then the severe, then the unexplained.
+    /// The findings of each fault stand together.
     pub(super) items: Vec<Item<'a>>,
+    pub(super) faults: Vec<FaultItems>,
+}
+
+#[derive(Serialize)]
+pub(super) struct FaultItems {
+    pub name: String,
+    /// Its places among the items. The first stands for it.
+    pub items: Vec<usize>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Totals {
+    pub faults: usize,
+    pub new_faults: usize,
     pub findings: usize,
     pub new: usize,
     pub accepted: usize,
@@ -43,7 +52,7 @@ pub(super) struct Item<'a> {
     pub op: Op,
     pub component: Component,
     pub at_fault: Option<String>,
-    /// `bug`, `intended`, `permitted`, `standards differ`, `unexplained` or `bypass`.
+    /// `bug`, `intended`, `permitted`, `standards differ`, `unexplained`, `changed` or `bypass`.
     pub kind: &'static str,
     /// The readable witness.
     pub witness: String,
@@ -67,10 +76,14 @@ pub(super) struct Citation {
 
 impl<'a> Contents<'a> {
     pub(crate) fn of(catalog: &Catalog, mut entries: Vec<Entry<'a>>) -> Self {
-        entries.sort_by_key(|entry| {
-            let finding = entry.finding;
-            (entry.status, Reverse(finding.severity), finding.cause.is_some(), list::order(entry))
-        });
+        let mut faults = Vec::new();
+        for Fault { name, entries: own } in faults::group(&std::mem::take(&mut entries)) {
+            faults.push(FaultItems {
+                name: safe_text::prose(&name),
+                items: (entries.len()..).take(own.len()).collect(),
+            });
+            entries.extend(own);
+        }
         let count = |status| entries.iter().filter(|entry| entry.status == status).count();
         let unread = catalog.unreadable.iter().map(|(path, problem)| {
             let name = path.file_name().unwrap_or_default().display();
@@ -81,11 +94,13 @@ impl<'a> Contents<'a> {
         Self {
             version: env!("CARGO_PKG_VERSION"),
             totals: Totals {
+                faults: faults.len(),
+                new_faults: faults.iter().filter(|fault| entries[fault.items[0]].is_new()).count(),
                 findings: entries.len(),
                 new: count(Status::New),
                 accepted: count(Status::Accepted),
                 fixed: count(Status::Fixed),
-                unexplained: entries.iter().filter(|entry| entry.finding.cause.is_none()).count(),
+                unexplained: entries.iter().filter(|entry| entry.finding.is_unexplained()).count(),
             },
             summary: list::totals(&entries).trim_end().to_owned() + &filtered.unwrap_or_default(),
             notes: flood_marks::parsers(&catalog.folder)
@@ -94,6 +109,7 @@ impl<'a> Contents<'a> {
                 .chain(unread)
                 .collect(),
             items: entries.iter().map(|&entry| Item::of(catalog, entry)).collect(),
+            faults,
         }
     }
 }
@@ -103,14 +119,12 @@ impl<'a> Item<'a> {
         let found = entry.finding;
         let known = found.known_cause().filter(|_| found.audit.is_none());
         let acceptance = catalog.acceptance(found);
-        let (kind, explanation, blame) = match (&found.audit, known) {
-            (Some(story), _) => ("bypass", safe_text::prose(&story.why), Some(safe_text::prose(&story.fix))),
-            (None, Some(known)) => (
-                found.stance().unwrap_or("standards differ"),
-                known.text.to_owned(),
-                Some(explanations::blame(known, found.at_fault.as_deref())),
-            ),
-            (None, None) => ("unexplained", explanations::without_cause(found), None),
+        let (explanation, blame) = match (&found.audit, known) {
+            (Some(story), _) => (safe_text::prose(&story.why), Some(safe_text::prose(&story.fix))),
+            (None, Some(known)) => {
+                (known.text.to_owned(), Some(explanations::blame(known, found.at_fault.as_deref())))
+            }
+            (None, None) => (explanations::without_cause(found), None),
         };
         let saw = found.audit.iter().map(|story| format!("{}; ", story.saw));
         let clauses = known.iter().flat_map(|known| known.clauses);
@@ -122,7 +136,7 @@ impl<'a> Item<'a> {
             op: found.op,
             component: found.component,
             at_fault: found.at_fault.as_deref().map(safe_text::prose),
-            kind,
+            kind: explanations::kind(found),
             witness: list::witness(&found.effect.witness, WIDTH),
             minimal: list::witness(&found.witness, WIDTH),
             effect: safe_text::prose(&(saw.collect::<String>() + &found.effect.text)),
@@ -133,7 +147,7 @@ impl<'a> Item<'a> {
                 .collect(),
             baseline: explanations::status(entry, acceptance),
             reason: acceptance.map(|acceptance| safe_text::prose(&acceptance.reason)),
-            reproduce: reproduce_command::finding(found),
+            reproduce: reproduce_command::finding(found, None),
         }
     }
 }

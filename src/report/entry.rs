@@ -1,6 +1,6 @@
 //! What reports list: a finding with its status.
 
-use crate::catalog::{Catalog, Status};
+use crate::catalog::{Catalog, Record, Status};
 use crate::triage::Finding;
 
 /// A finding, and whether it needs a look.
@@ -12,10 +12,11 @@ pub(crate) struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     pub(crate) fn all_of(catalog: &'a Catalog) -> Vec<Self> {
-        catalog
-            .records()
-            .map(|record| Self { finding: &record.finding, status: catalog.status(record) })
-            .collect()
+        catalog.records().map(|record| Self::of(catalog, record)).collect()
+    }
+
+    pub(crate) fn of(catalog: &Catalog, record: &'a Record) -> Self {
+        Self { finding: &record.finding, status: catalog.status(record) }
     }
 
     /// For a finding that was just seen.

@@ -35,7 +35,7 @@ pub(crate) fn paragraphs(cause: &Cause, parser: Option<&str>) -> String {
 
 /// `shown_by` is a parser that has the deviation.
 pub(crate) fn example_command(cause: &Cause, shown_by: Option<&str>) -> String {
-    reproduce_command::command(&cause.examples[0].case(), shown_by)
+    reproduce_command::command(&cause.examples[0].case(), shown_by, None)
 }
 
 pub(super) fn status(entry: Entry<'_>, acceptance: Option<&Acceptance>) -> String {
@@ -53,6 +53,16 @@ pub(super) fn status(entry: Entry<'_>, acceptance: Option<&Acceptance>) -> Strin
     }
 }
 
+/// What sort of finding it is, in a word or two.
+pub(super) fn kind(finding: &Finding) -> &'static str {
+    match finding.verdict {
+        Verdict::Bypass => "bypass",
+        Verdict::Changed => "changed",
+        _ if finding.known_cause().is_none() => "unexplained",
+        _ => finding.stance().unwrap_or("standards differ"),
+    }
+}
+
 pub(super) fn without_cause(finding: &Finding) -> String {
     let (expected, actual) =
         (safe_text::prose(&finding.expected.parser), safe_text::prose(&finding.actual.parser));
@@ -60,6 +70,9 @@ pub(super) fn without_cause(finding: &Finding) -> String {
         (Some(name), _) => {
             format!("{}, which this version of urldiff does not know.", safe_text::prose(name))
         }
+        (None, Verdict::Changed) => format!(
+            "Changed: {actual} no longer gives the answer that was recorded when it was accepted. If that is meant, accept this."
+        ),
         (None, Verdict::Crash) => format!("Unexplained: {actual} gives no answer."),
         (None, Verdict::Deviates) => format!(
             "Unexplained: {actual} differs from {expected}, the reference for its standard, and no known cause accounts for it."

@@ -1,6 +1,6 @@
 //! The two pages of the manual that are generated: the causes, and today's deviations.
 
-use super::list::{self, Detail};
+use super::faults::{self, Fault};
 use super::markdown_syntax::{self, code, header, row};
 use super::{Entry, explanations};
 use crate::catalog::Status;
@@ -41,7 +41,7 @@ pub(crate) fn deviations_page(entries: &[Entry<'_>], parsers: &[Box<dyn Parser>]
          Which are bugs is model-labelled. \
          [Causes](causes.md) has the clauses, and `urldiff show ID --issue` writes a report for the crate's tracker.\n"
     );
-    let groups = list::groups(entries, Detail::Grouped);
+    let groups = faults::group(entries);
     for parser in parsers {
         page += &format!(
             "\n## {} {}\n\nHeld to `{}`. ",
@@ -54,7 +54,7 @@ pub(crate) fn deviations_page(entries: &[Entry<'_>], parsers: &[Box<dyn Parser>]
         };
         let rows: String = groups
             .iter()
-            .map(|group| group[0])
+            .map(Fault::lead)
             .filter(is_its)
             .map(|entry| deviation_row(entry, parser.name()))
             .collect();

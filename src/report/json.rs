@@ -9,6 +9,7 @@ use crate::oracle::{Examination, Oracle, Readings, Rereading};
 
 pub(crate) fn finding(entry: Entry<'_>) -> Value {
     let mut value = json!(entry.finding);
+    value["fault"] = json!(entry.finding.fault());
     value["stance"] = json!(entry.finding.stance());
     value["status"] = json!(entry.status);
     value

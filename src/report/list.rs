@@ -1,138 +1,99 @@
-//! The table of findings: unexplained first, then by who is at fault, worst first.
+//! Faults for a terminal: each with a readable witness, what that does, and its findings beneath.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use super::Entry;
+use super::explanations::kind;
+use super::faults::{self, Fault};
 use super::terminal::{self, BOLD, Cell, DIM, MARKED, counted};
 use crate::catalog::Status;
-use crate::model::{Component, Outcome, Severity, safe_text};
+use crate::model::{Outcome, Severity, safe_text};
 use crate::triage::{Finding, Side, Verdict, Witness};
 
-/// The columns that a table with ids needs.
-const WIDE: usize = 140;
-/// The columns that a table with whole witnesses needs.
-const ROOMY: usize = 100;
+/// So many faults end a run.
+const SCREENFUL: usize = 10;
+const INDENT: &str = "        ";
+/// Where the output is no terminal, the ids beneath a fault fill a line of about this width.
+const USUAL_WIDTH: usize = 120;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Detail {
-    /// One row a cause, and without the accepted ones that matter least.
-    Grouped,
-    All,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Section<'a> {
-    Bypasses,
-    Unexplained,
-    Deviations(&'a str),
-    Standards,
-}
-
-impl<'a> Section<'a> {
-    fn of(finding: &'a Finding) -> Self {
-        match (&finding.cause, &finding.at_fault) {
-            _ if finding.audit.is_some() => Self::Bypasses,
-            (None, _) => Self::Unexplained,
-            (_, Some(parser)) => Self::Deviations(parser),
-            (_, None) => Self::Standards,
-        }
-    }
-
-    fn title(&self) -> String {
-        match self {
-            Self::Bypasses => "Bypasses, from what the check sees to what the use does".to_owned(),
-            Self::Unexplained => "Unexplained".to_owned(),
-            Self::Deviations(parser) => format!("{} against its reference", safe_text::prose(parser)),
-            Self::Standards => "The standards differ".to_owned(),
-        }
-    }
-}
-
-/// Findings that are new come first, then the worse, then those in a component that matters more.
-pub(crate) fn order<'a>(entry: &Entry<'a>) -> impl Ord + use<'a> {
-    let finding = entry.finding;
-    let is_telling = matches!(finding.component, Component::Host | Component::Crash | Component::Acceptance);
-    (entry.status, Reverse(finding.severity), !is_telling, finding.op, finding.component, finding.id.as_str())
-}
-
-/// The findings of each parser and cause, each group with its worst finding first.
-pub(crate) fn groups<'a>(entries: &[Entry<'a>], detail: Detail) -> Vec<Vec<Entry<'a>>> {
-    let mut groups: BTreeMap<_, Vec<Entry<'a>>> = BTreeMap::new();
-    for entry in entries {
-        let cause = entry
-            .finding
-            .cause
-            .as_ref()
-            .filter(|_| detail == Detail::Grouped && entry.finding.audit.is_none());
-        let key = (&entry.finding.at_fault, cause.unwrap_or(&entry.finding.id), entry.status);
-        groups.entry(key).or_default().push(*entry);
-    }
-    let mut groups: Vec<_> = groups.into_values().collect();
-    groups.iter_mut().for_each(|group| group.sort_by_key(order));
-    groups.sort_by_key(|group| order(&group[0]));
-    groups
-}
-
-/// Rows are cut at `width`.
-pub(crate) fn render(entries: &[Entry<'_>], detail: Detail, width: Option<usize>) -> String {
-    let is_folded = |group: &Vec<Entry<'_>>| {
-        let Entry { finding, status } = group[0];
+/// What `list` prints. Unless `all` are wanted, the accepted faults that matter least are only counted.
+pub(crate) fn catalog(entries: &[Entry<'_>], all: bool, width: Option<usize>) -> String {
+    let is_minor = |fault: &Fault<'_>| {
+        let Entry { finding, status } = fault.lead();
         let is_bug = finding.stance() == Some("bug");
-        let is_minor = finding.severity == Severity::Info || finding.severity == Severity::Low && !is_bug;
-        detail == Detail::Grouped && is_minor && status != Status::New && finding.cause.is_some()
+        let is_slight = finding.severity == Severity::Info || finding.severity == Severity::Low && !is_bug;
+        !all && is_slight && status != Status::New && !finding.is_unexplained()
     };
-    let (folded, shown): (Vec<_>, Vec<_>) = groups(entries, detail).into_iter().partition(is_folded);
-    let room = width.filter(|_| detail == Detail::Grouped).unwrap_or(usize::MAX);
-    let mut sections: Vec<(Section<'_>, Vec<Vec<Cell>>)> = Vec::new();
-    for group in &shown {
-        let section = Section::of(group[0].finding);
-        match sections.iter_mut().find(|(known, _)| *known == section) {
-            Some((_, rows)) => rows.push(row(group, room)),
-            None => sections.push((section, vec![row(group, room)])),
-        }
-    }
-    // Parsers keep the order of their worst findings.
-    sections.sort_by_key(|(section, _)| (*section > Section::Unexplained, *section == Section::Standards));
-    let mut rows = Vec::new();
-    if !sections.is_empty() {
-        rows.push(terminal::heading(["", "EFFECT", "FINDING", "WITNESS", "EXPECTED → READ"]));
-    }
-    for (section, members) in sections {
-        rows.push(vec![Cell::overflowing(section.title(), BOLD)]);
-        rows.extend(members);
-    }
-    let fit = |line| console::truncate_str(line, width.unwrap_or(usize::MAX), "…") + "\n";
-    let table = terminal::table(&rows);
-    let mut text: String = table.lines().map(fit).collect();
-    if detail == Detail::Grouped && shown.len() < entries.len() {
-        let folded = counted(folded.iter().map(Vec::len).sum(), "finding");
+    let (folded, shown): (Vec<_>, Vec<_>) = faults::group(entries).into_iter().partition(is_minor);
+    let beneath = |fault: &Fault<'_>| if all { one_line_each(fault) } else { ids(fault, width) };
+    let mut text: String = shown.iter().map(|fault| heading(fault, width) + &beneath(fault)).collect();
+    if !folded.is_empty() {
+        let folded = counted(folded.len(), "accepted fault");
         text += &format!(
-            "{DIM}+N: more findings with that cause. Folded: {folded} rated info, or low and no bug.\n`urldiff list --all` shows every finding with its id.{DIM:#}\n"
+            "{DIM}Folded: {folded} rated info, or low and no bug. `urldiff list --all` shows everything.{DIM:#}\n"
         );
     }
     text + &totals(entries)
 }
 
-/// A narrow table names the cause instead of the id; `show` takes either.
-fn row(group: &[Entry<'_>], width: usize) -> Vec<Cell> {
-    let Entry { finding, status } = group[0];
-    let more = if group.len() > 1 { format!(" +{}", group.len() - 1) } else { String::new() };
-    let name =
-        finding.cause.as_ref().filter(|_| width < WIDE && finding.audit.is_none()).unwrap_or(&finding.id);
-    let (witness_width, value_width) = if width < ROOMY { (15, 10) } else { (27, 18) };
-    let witness_width = if finding.op.has_base() { witness_width / 2 } else { witness_width };
-    let clipped = [&finding.expected, &finding.actual].map(|side| reading(finding, side, value_width));
-    let readings =
-        if clipped[0] == clipped[1] { format!("other {}", finding.component) } else { clipped.join(" → ") };
-    let stance = finding.stance().filter(|&stance| stance != "bug").map(|stance| format!(" ({stance})"));
-    vec![
-        status_cell(status),
-        Cell::severity(finding.severity),
-        Cell::plain(format!("{}{more}{}", safe_text::prose(name), stance.unwrap_or_default())),
-        Cell::plain(witness(&finding.witness, witness_width)),
-        Cell::plain(readings),
-    ]
+/// The new faults, and the verdict. A first run fills the screen with accepted ones, to show what there is to find.
+pub(crate) fn end_of_run(entries: &[Entry<'_>], is_first_run: bool, width: Option<usize>) -> String {
+    let all = faults::group(entries);
+    let new = all.iter().filter(|fault| fault.lead().is_new()).count();
+    let shown = &all[..SCREENFUL.min(if is_first_run { all.len() } else { new })];
+    let mut text: String = shown.iter().map(|fault| heading(fault, width) + &ids(fault, width)).collect();
+    if !all.is_empty() {
+        let more =
+            if new > SCREENFUL { format!("{} more are new. ", new - SCREENFUL) } else { String::new() };
+        let accept = if new > 0 { ", `urldiff accept FAULT --reason TEXT` accepts it" } else { "" };
+        text += &format!(
+            "{DIM}{more}`urldiff list` has all, `urldiff show FAULT` explains one{accept}.{DIM:#}\n"
+        );
+    }
+    let verdict = if new == 0 { "Nothing new".to_owned() } else { counted(new, "new fault") };
+    format!("{text}{BOLD}{verdict}.{BOLD:#} {}", totals(entries))
+}
+
+/// The fault's name, and on a second line its witness with the effect.
+fn heading(fault: &Fault<'_>, width: Option<usize>) -> String {
+    let Entry { finding, status } = fault.lead();
+    let name = Cell::styled(safe_text::prose(&fault.name), BOLD);
+    let severity = Cell::severity(finding.severity).at_least(INDENT.len() - 2);
+    let title =
+        terminal::table(&[vec![severity, name, status_cell(status), Cell::styled(kind(finding), DIM)]]);
+    let story =
+        format!("{}  {}", witness(&finding.effect.witness, 60), safe_text::prose(&finding.effect.text));
+    let room = width.map_or(usize::MAX, |width| width.saturating_sub(INDENT.len()).max(20));
+    format!("{title}{INDENT}{}\n", console::truncate_str(&story, room, "…"))
+}
+
+fn ids(fault: &Fault<'_>, width: Option<usize>) -> String {
+    let room = width.unwrap_or(USUAL_WIDTH).saturating_sub(INDENT.len() + " and 99 more".len());
+    let mut line = fault.lead().finding.id.clone();
+    for (shown, entry) in fault.entries.iter().enumerate().skip(1) {
+        if line.len() + entry.finding.id.len() + 2 > room {
+            line += &format!(" and {} more", fault.entries.len() - shown);
+            break;
+        }
+        line += &format!(", {}", entry.finding.id);
+    }
+    format!("{INDENT}{DIM}{line}{DIM:#}\n")
+}
+
+/// Each finding with its minimal witness and the two readings of that.
+fn one_line_each(fault: &Fault<'_>) -> String {
+    let row = |&Entry { finding, status }: &Entry<'_>| {
+        let [expected, actual] = [&finding.expected, &finding.actual].map(|side| reading(finding, side, 18));
+        let readings = if expected == actual {
+            format!("other {}", finding.component)
+        } else {
+            format!("{expected} → {actual}")
+        };
+        let [id, witness] = [finding.id.clone(), witness(&finding.witness, 27)].map(Cell::plain);
+        vec![Cell::severity(finding.severity), id, status_cell(status), witness, Cell::plain(readings)]
+    };
+    let table = terminal::table(&fault.entries.iter().map(row).collect::<Vec<_>>());
+    table.lines().map(|line| format!("{INDENT}{line}\n")).collect()
 }
 
 pub(super) fn status_cell(status: Status) -> Cell {
@@ -167,12 +128,14 @@ pub(crate) fn reading(finding: &Finding, side: &Side, width: usize) -> String {
 
 pub(super) fn totals(entries: &[Entry<'_>]) -> String {
     let count = |status| entries.iter().filter(|entry| entry.status == status).count();
-    let unexplained = entries.iter().filter(|entry| entry.finding.cause.is_none()).count();
+    let unexplained = entries.iter().filter(|entry| entry.finding.is_unexplained()).count();
     let fixed = match count(Status::Fixed) {
         0 => String::new(),
         fixed => format!(", {fixed} fixed"),
     };
     let (all, new, accepted) =
         (counted(entries.len(), "finding"), count(Status::New), count(Status::Accepted));
-    format!("{all}: {new} new, {accepted} accepted{fixed}; {unexplained} unexplained.\n")
+    let faults: BTreeSet<String> = entries.iter().map(|entry| entry.finding.fault()).collect();
+    let faults = counted(faults.len(), "fault");
+    format!("{faults} in {all}: {new} new, {accepted} accepted{fixed}; {unexplained} unexplained.\n")
 }

@@ -7,29 +7,37 @@ use crate::catalog::Status;
 
 /// With these limits a summary stays below the megabyte that GitHub shows.
 const MOST_IN_FULL: usize = 100;
-const MOST_LISTED: usize = 1000;
+const MOST_LISTED: usize = 500;
+const MOST_IDS: usize = 6;
 const LONGEST_COMMAND: usize = 2000;
 
+/// A name, and its findings.
+type Fault<'a> = (&'a str, &'a [Item<'a>]);
+
 pub(crate) fn render(view: &Contents<'_>) -> String {
-    let title = match view.totals.new {
+    let title = match view.totals.new_faults {
         0 => "nothing new".to_owned(),
-        count => counted(count, "new finding"),
+        count => counted(count, "new fault"),
     };
     let mut page = format!("# urldiff: {title}\n\n{}\n", view.summary);
     page.extend(view.notes.iter().map(|note| format!("\n> {}\n", code(note))));
-    let with = |status| view.items.iter().filter(|item| item.status == status).collect::<Vec<_>>();
+    let faults = || {
+        view.faults.iter().map(|fault| (&fault.name[..], &view.items[fault.items[0]..][..fault.items.len()]))
+    };
+    let with = |status| faults().filter(|(_, items)| items[0].status == status).collect::<Vec<Fault<'_>>>();
     let new = with(Status::New);
     let (in_full, more) = new.split_at(new.len().min(MOST_IN_FULL));
-    page.extend(in_full.iter().map(|item| details(item)));
+    page.extend(in_full.iter().map(details));
     for (title, items) in
-        [("More new findings", more), ("Fixed", &with(Status::Fixed)), ("Accepted", &with(Status::Accepted))]
+        [("More new faults", more), ("Fixed", &with(Status::Fixed)), ("Accepted", &with(Status::Accepted))]
     {
         page += &folded(title, items);
     }
     page
 }
 
-fn details(item: &Item<'_>) -> String {
+fn details(&(name, items): &Fault<'_>) -> String {
+    let item = &items[0];
     let finding = item.entry.finding;
     let known = finding.known_cause().filter(|_| finding.audit.is_none());
     let mut lines = vec![
@@ -47,20 +55,30 @@ fn details(item: &Item<'_>) -> String {
         &item.reproduce
     };
     lines.push(format!("Reproduce: {}", code(command)));
-    format!("\n## {}: {}\n\n- {}\n", item.severity, code(item.id), lines.join("\n- "))
+    lines.push(format!("Findings: {}", ids(items)));
+    format!("\n## {}: {}\n\n- {}\n", item.severity, code(name), lines.join("\n- "))
 }
 
-fn folded(title: &str, items: &[&Item<'_>]) -> String {
+fn folded(title: &str, items: &[Fault<'_>]) -> String {
     if items.is_empty() {
         return String::new();
     }
-    let line = |item: &&Item<'_>| {
+    let line = |&(name, items): &Fault<'_>| {
+        let item = &items[0];
+        let effect = code(&console::truncate_str(&item.effect, 160, "…"));
         let witness = markdown_syntax::witness(&item.entry.finding.effect.witness, 60);
-        format!("- {} {}: {witness}\n", item.severity, code(item.id))
+        format!("- {} {}: {witness}: {effect}\n  - {}\n", item.severity, code(name), ids(items))
     };
     let mut lines: String = items.iter().take(MOST_LISTED).map(line).collect();
     if items.len() > MOST_LISTED {
         lines += &format!("- and {} more, which `urldiff list --all` shows\n", items.len() - MOST_LISTED);
     }
     format!("\n<details><summary>{title}: {}</summary>\n\n{lines}\n</details>\n", items.len())
+}
+
+fn ids(items: &[Item<'_>]) -> String {
+    let named: Vec<String> = items.iter().take(MOST_IDS).map(|item| code(item.id)).collect();
+    let more =
+        if items.len() > MOST_IDS { format!(" and {} more", items.len() - MOST_IDS) } else { String::new() };
+    named.join(", ") + &more
 }

@@ -9,6 +9,7 @@ pub(crate) mod diff;
 mod entry;
 pub(crate) mod explanations;
 pub(crate) mod export;
+pub(crate) mod faults;
 pub(crate) mod generated_docs;
 pub(crate) mod html;
 pub(crate) mod json;

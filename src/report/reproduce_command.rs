@@ -4,7 +4,8 @@ use crate::model::{Case, safe_text};
 use crate::parsers::linked;
 use crate::triage::Finding;
 
-pub(super) fn finding(finding: &Finding) -> String {
+/// `worker` is the option that defines the parser at fault, if it is one of the user's.
+pub(super) fn finding(finding: &Finding, worker: Option<&str>) -> String {
     match &finding.audit {
         Some(story) => {
             let [check, used] = [&story.check, &story.used].map(|name| quoted(name));
@@ -15,12 +16,12 @@ pub(super) fn finding(finding: &Finding) -> String {
         None if finding.needs_debug_assertions() => {
             format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id)
         }
-        None => command(&finding.effect.witness.to_case(finding.op), finding.at_fault.as_deref()),
+        None => command(&finding.effect.witness.to_case(finding.op), finding.at_fault.as_deref(), worker),
     }
 }
 
 /// `parser` is named unless it takes part anyway.
-pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
+pub(super) fn command(case: &Case, parser: Option<&str>, worker: Option<&str>) -> String {
     let is_printable = |text: &[u8]| text.iter().all(|&byte| byte == b' ' || byte.is_ascii_graphic());
     let in_hex = !is_printable(&case.input) || !is_printable(&case.base);
     let word = |text: &[u8]| {
@@ -30,6 +31,9 @@ pub(super) fn command(case: &Case, parser: Option<&str>) -> String {
     let mut line = "urldiff compare".to_owned();
     if let Some(name) = parser.filter(|name| linked::named(name).is_none()) {
         line += &format!(" --parsers={}", quoted(name));
+    }
+    if let Some(option) = worker {
+        line += &format!(" {}", quoted(option));
     }
     if !case.op.is_implied() {
         line += &format!(" --op {}", case.op);

@@ -59,6 +59,9 @@ fn rule(item: &Item<'_>) -> Value {
             "A check is bypassed".to_owned(),
             "An input passes a check, and breaks its policy when it is used.",
         ),
+        ("changed", _) => {
+            ("An answer has changed".to_owned(), "A parser no longer gives an answer that was recorded.")
+        }
         (_, None) => {
             ("An unexplained difference".to_owned(), "Parsers differ, and no known cause accounts for it.")
         }

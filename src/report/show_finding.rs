@@ -4,17 +4,30 @@ use super::terminal::{BOLD, labelled};
 use super::{Entry, comparison, explanations, list, reproduce_command};
 use crate::catalog::Acceptance;
 use crate::model::{Outcome, safe_text};
+use crate::triage::Verdict;
 
 const WIDTH: usize = 400;
 
-/// `readings` is the table of today's readings of the effect's witness. The last line reproduces it.
-pub(crate) fn render(entry: Entry<'_>, acceptance: Option<&Acceptance>, readings: &str) -> String {
+/// `others` are the other findings of its fault. `readings` is the table of today's readings of the effect's witness. The last line reproduces it.
+pub(crate) fn render(
+    entry: Entry<'_>,
+    acceptance: Option<&Acceptance>,
+    others: &[&str],
+    readings: &str,
+    worker: Option<&str>,
+) -> String {
     let finding = entry.finding;
     let mut text = format!("{BOLD}{}{BOLD:#}\n\n", finding.id);
     text += &labelled("baseline", &explanations::status(entry, acceptance));
     if let Some(story) = &finding.audit {
         return text + &super::audit::stored(finding, story);
     }
+    let also = if others.is_empty() {
+        String::new()
+    } else {
+        format!(", which also shows as {}", others.join(", "))
+    };
+    text += &labelled("fault", &(safe_text::prose(&finding.fault()) + &also));
     text += &match finding.known_cause() {
         Some(known) => explanations::paragraphs(known, finding.at_fault.as_deref()),
         None => labelled("cause", &explanations::without_cause(finding)),
@@ -34,12 +47,14 @@ pub(crate) fn render(entry: Entry<'_>, acceptance: Option<&Acceptance>, readings
             if is_plain_split { "plain split".to_owned() } else { safe_text::prose(&side.parser) }
         )
     });
-    text += &labelled(
-        "minimal",
-        &format!("{} gives {expected} → {actual}", list::witness(&finding.witness, WIDTH)),
-    );
+    if finding.verdict != Verdict::Changed {
+        text += &labelled(
+            "minimal",
+            &format!("{} gives {expected} → {actual}", list::witness(&finding.witness, WIDTH)),
+        );
+    }
     let case = finding.effect.witness.to_case(finding.op);
     text += &format!("\n{}", comparison::heading(&case));
     text += &labelled("effect", &format!("{}: {}", finding.severity, safe_text::prose(&finding.effect.text)));
-    format!("{text}\n{readings}\nTo reproduce:\n{}\n", reproduce_command::finding(finding))
+    format!("{text}\n{readings}\nTo reproduce:\n{}\n", reproduce_command::finding(finding, worker))
 }

@@ -30,6 +30,10 @@ impl Cell {
         Self { overflows: true, ..Self::styled(text, style) }
     }
 
+    pub(crate) fn at_least(self, width: usize) -> Self {
+        Self { text: format!("{:width$}", self.text), ..self }
+    }
+
     pub(crate) fn severity(severity: Severity) -> Self {
         let style = match severity {
             Severity::High => AnsiColor::Red.on_default().bold(),

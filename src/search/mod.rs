@@ -4,7 +4,6 @@
 //! triage works out everything else.
 
 pub(crate) mod ablation;
-pub(crate) mod backoff;
 pub(crate) mod behaviour;
 pub(crate) mod corpus;
 #[cfg(feature = "cli")]
@@ -18,6 +17,7 @@ pub(crate) mod novelty;
 pub(crate) mod pacing;
 #[cfg(feature = "cli")]
 mod quarantine;
+pub(crate) mod revisit_schedule;
 pub(crate) mod source;
 pub(crate) mod spool;
 pub(crate) mod sweep;

@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::backoff::Backoff;
 use super::behaviour::{first_difference, hashed, identity};
+use super::revisit_schedule::Revisits;
+use crate::model::Component;
 use crate::oracle::byte_classes::Features;
 use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Relation, Why};
 
@@ -11,10 +12,12 @@ use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Relation, W
 /// otherwise fill the disk, and keep triage busy for hours.
 pub(crate) const MOST_UNEXPLAINED: usize = 1000;
 
+const OWN_RULES: &[&[u8]] = &[b"http", b"file", b"mailto", b"urn", b"data", b"javascript"];
+
 #[derive(Default)]
 pub(crate) struct Novelty {
     explained: FxHashSet<u64>,
-    unexplained: Backoff,
+    unexplained: Revisits,
     /// For each subject, all features of the inputs that it accepted.
     accepted: FxHashMap<ParserId, Features>,
     unexplained_kept: FxHashMap<Leg, usize>,
@@ -66,7 +69,10 @@ impl Novelty {
             let [expected, actual] = examination.sides(observation);
             hashed(first_difference(observation.component, expected, actual))
         };
-        if !self.unexplained.is_due(identity(observation) ^ detail) {
+        // Parsers have code of their own for some schemes, and a common fault under one would drown a rare one under another.
+        let scheme = examination.readings[ParserId::STRICT].value(Component::Scheme);
+        let scheme = scheme.filter(|scheme| OWN_RULES.contains(scheme));
+        if !self.unexplained.is_due(hashed((identity(observation), detail, scheme))) {
             return false;
         }
         *kept += 1;

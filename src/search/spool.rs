@@ -42,6 +42,8 @@ impl Entry {
 }
 
 const FLOOD_MARK: &str = "capped";
+#[cfg(feature = "cli")]
+const SUBJECT_MARK: &str = "subject";
 const LOCK: &str = ".lock";
 const ARTIFACT_KINDS: [&str; 4] = ["crash-", "timeout-", "oom-", "leak-"];
 
@@ -66,6 +68,19 @@ impl Spool {
     /// The parser that flooded the search, if the file is such a mark.
     pub(crate) fn read_flood_mark(path: &Path) -> Option<String> {
         if file_name(path).starts_with(FLOOD_MARK) { fs::read_to_string(path).ok() } else { None }
+    }
+
+    /// Notes that the inputs of an operation were kept for this parser's sake, so that no triage uses them up without it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn mark_subject(&self, op: Op, parser: &str) -> io::Result<()> {
+        self.write(SUBJECT_MARK, format!("{op} {parser}").as_bytes(), "")
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn read_subject_mark(path: &Path) -> Option<(Op, String)> {
+        let text = file_name(path).starts_with(SUBJECT_MARK).then(|| fs::read_to_string(path))?.ok()?;
+        let (op, parser) = text.split_once(' ')?;
+        Some((op.parse().ok()?, parser.to_owned()))
     }
 
     fn write(&self, kind: &str, bytes: &[u8], extension: &str) -> io::Result<()> {

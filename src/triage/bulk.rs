@@ -9,9 +9,9 @@ use super::collector::Triage;
 use super::finding::Finding;
 use crate::model::Case;
 use crate::oracle::{Leg, Observation, byte_classes};
-use crate::search::backoff::Backoff;
 use crate::search::behaviour::{hashed, identity};
 use crate::search::novelty::MOST_UNEXPLAINED;
+use crate::search::revisit_schedule::Revisits;
 
 /// So many of a parser's differences without a cause are each minimized. Later ones go by their likeness.
 const ALWAYS_MINIMIZED: usize = 100;
@@ -22,7 +22,7 @@ pub(crate) struct BulkTriage<'a> {
     triage: Triage<'a>,
     /// What each signature stood for when it was last worked out.
     known: FxHashMap<u64, Ids>,
-    backoff: Backoff,
+    revisits: Revisits,
     minimized: FxHashMap<Leg, usize>,
     /// Whether some parser had more differences without a cause than are minimized.
     pub is_flooded: bool,
@@ -30,8 +30,8 @@ pub(crate) struct BulkTriage<'a> {
 
 impl<'a> BulkTriage<'a> {
     pub(crate) fn new(triage: Triage<'a>) -> Self {
-        let (known, backoff, minimized) = Default::default();
-        Self { triage: triage.discreet(), known, backoff, minimized, is_flooded: false }
+        let (known, revisits, minimized) = Default::default();
+        Self { triage: triage.discreet(), known, revisits, minimized, is_flooded: false }
     }
 
     pub(crate) fn found(&self) -> &BTreeMap<String, Finding> {
@@ -55,7 +55,7 @@ impl<'a> BulkTriage<'a> {
         let known = if *done >= MOST_UNEXPLAINED {
             self.is_flooded = true;
             self.known.get(&fine).or(self.known.get(&coarse))
-        } else if self.backoff.is_due(fine) || *done < ALWAYS_MINIMIZED {
+        } else if self.revisits.is_due(fine) || *done < ALWAYS_MINIMIZED {
             None
         } else {
             self.known.get(&fine)

@@ -12,6 +12,8 @@ use super::root_fault::Shown;
 use crate::model::{Case, Component, Purpose, Severity};
 use crate::oracle::{Examination, Leg, Observation, Oracle};
 
+const MOST_ROUNDS: usize = 3;
+
 pub(crate) struct Triage<'a> {
     namer: Namer<'a>,
     /// Findings from earlier runs. Their witnesses are kept where they still hold, so that the same
@@ -62,12 +64,12 @@ impl<'a> Triage<'a> {
         let mut sightings: Vec<Sighting> = Vec::new();
         for observation in &examination.observations {
             for id in self.take(case, observation) {
-                // One observation can lead to the findings of other components, which their own tell better.
+                // One fault can show in several components. The worst tells it best, and then the finding's own.
                 let component = self.found.get(&id).map(|finding| finding.component);
-                let fits = |seen: &Observation| component == Some(seen.component);
+                let merit = |seen: &Observation| (seen.severity, component == Some(seen.component));
                 match sightings.iter_mut().find(|sighting| sighting.id == id) {
                     None => sightings.push(Sighting { id, observation: *observation }),
-                    Some(known) if fits(observation) && !fits(&known.observation) => {
+                    Some(known) if merit(observation) > merit(&known.observation) => {
                         known.observation = *observation;
                     }
                     Some(_) => {}
@@ -77,9 +79,37 @@ impl<'a> Triage<'a> {
         (examination, sightings)
     }
 
+    /// Does what a later `replay` would, so that it finds nothing to change. A witness can show what the input that it
+    /// came from did not: another finding, a worse effect, or that the fault belongs under another id.
+    pub(crate) fn settle(&mut self) {
+        let mut settled = self.earlier.clone();
+        for _ in 0..MOST_ROUNDS {
+            let is_fresh = |finding: &&Finding| {
+                settled.get(&finding.id) != Some(finding) && !finding.needs_debug_assertions()
+            };
+            for finding in self.found.values().filter(is_fresh).cloned().collect::<Vec<_>>() {
+                let witnesses = [&finding.witness, &finding.effect.witness].map(|it| it.to_case(finding.op));
+                let shown: Vec<Sighting> = witnesses.iter().flat_map(|case| self.add(case).1).collect();
+                let is_told_otherwise = |seen: &Sighting| {
+                    self.found.get(&seen.id).is_some_and(|other| {
+                        other.at_fault == finding.at_fault && other.severity >= finding.severity
+                    })
+                };
+                if shown.iter().all(|seen| seen.id != finding.id) && shown.iter().any(is_told_otherwise) {
+                    self.found.remove(&finding.id);
+                }
+                settled.insert(finding.id.clone(), finding);
+            }
+        }
+    }
+
     /// Works out the findings behind one observation, and gives their ids.
     pub(crate) fn take(&mut self, case: &Case, observation: &Observation) -> Vec<String> {
         let mut ids = Vec::new();
+        // What a parser does not say twice is no finding. Its worker counts how often that happens.
+        if observation.cause().is_none() && !self.shows(case, observation) {
+            return ids;
+        }
         for Identified { id, source, root } in self.namer.identify(case, observation) {
             let inherited = match &root {
                 Some(root) if root.case.op != source.op => vec![(root.case.clone(), root.observation)],

@@ -1,7 +1,7 @@
 //! One sentence on what a difference does: "url goes to a.example, http goes to b.example".
 
 use crate::model::Standard;
-use crate::model::{Component, Crash, Outcome, Reading, safe_text};
+use crate::model::{Component, Crash, Outcome, Reading, Severity, safe_text};
 use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Readings, Rereading};
 
 pub(crate) fn tell(oracle: &Oracle, observation: &Observation, examination: &Examination) -> String {
@@ -56,10 +56,13 @@ fn between_parsers(oracle: &Oracle, observation: &Observation, readings: &Readin
         let references = Standard::ALL.iter().copied().map(ParserId::reference_for);
         let order =
             subjects.iter().copied().filter(is_kin).chain([end]).chain(subjects.clone()).chain(references);
-        // A parser of the URL Standard agrees with a plain split only by chance.
+        // A parser of the URL Standard agrees with a plain split only by chance, but may be why the effect is rated so.
+        let is_second_reader = observation.leg.at_fault().is_some() && observation.severity > Severity::Low;
         order
             .filter(|&id| end == actual || id != actual)
-            .filter(|&id| readings[end].is_accepted() || same_value || !follows_whatwg(id))
+            .filter(|&id| {
+                readings[end].is_accepted() || same_value || is_second_reader || !follows_whatwg(id)
+            })
             .find(reads_alike)
             .unwrap_or(end)
     };

@@ -18,6 +18,8 @@ named_enum! {
         StandardsDiffer = "standards-differ",
         /// A check does not protect its use.
         Bypass = "bypass",
+        /// A parser no longer gives an answer that was recorded.
+        Changed = "changed",
     }
 }
 
@@ -88,6 +90,24 @@ pub(crate) struct Effect {
 }
 
 impl Finding {
+    /// The name that all findings of one party and one cause share: `url.drive-segment-kept` for
+    /// `parse.path.url.drive-segment-kept`, and `ipv4-number` for `resolve.host.ipv4-number`.
+    pub(crate) fn fault(&self) -> String {
+        let parts: Vec<&str> = self.id.splitn(3, '.').collect();
+        let (None, [_, component, rest]) = (&self.audit, &parts[..]) else { return self.id.clone() };
+        if !self.is_unexplained() {
+            return rest.replace(".again.", ".");
+        }
+        // Without a cause, triggers or a site stand in for one. `unexplained-shorter` alone says too little.
+        let name = rest.rsplit('.').next().unwrap_or_default();
+        let is_named = ["-in-", "-long-", "-panic-"].iter().any(|mark| name.contains(mark));
+        if is_named { rest.to_string() } else { format!("{rest}-{component}") }
+    }
+
+    pub(crate) fn is_unexplained(&self) -> bool {
+        self.cause.is_none() && self.verdict != Verdict::Changed
+    }
+
     pub(crate) fn known_cause(&self) -> Option<&'static Cause> {
         causes::named(self.cause.as_deref()?)
     }

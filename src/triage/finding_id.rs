@@ -101,7 +101,7 @@ impl<'a> Namer<'a> {
 }
 
 /// An id is a file name, and the name of a checkout or of a function can hold a long path.
-pub(super) fn file_safe(name: &str) -> String {
+pub(crate) fn file_safe(name: &str) -> String {
     let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && !".-_@+".contains(c), "-");
     if safe.len() <= 64 { safe } else { format!("{:08x}-{}", hashed(name) as u32, &safe[safe.len() - 55..]) }
 }

@@ -1,9 +1,9 @@
 //! A fault in parsing shows again in all that starts with parsing. For a lenient parser, and for a fault
 //! without a cause, that would be many findings, so it is told once, under `parse`.
 
-use crate::model::{Case, Op, Purpose};
-use crate::oracle::causes::{self, deviations::ACCEPTS_INVALID};
-use crate::oracle::{Leg, Observation, Oracle};
+use crate::model::{Case, Component, Op, Purpose};
+use crate::oracle::causes::{self, deviations::broken_rules};
+use crate::oracle::{Leg, Observation, Oracle, Relation, Why};
 
 /// What the parser at fault gets wrong in merely parsing this case's texts, for the same cause or
 /// likewise for none.
@@ -34,9 +34,13 @@ pub(super) fn faults_in_parsing(
         let text = Case::new(Op::Parse, input);
         // A fault without a cause can make a field that is invalid look passed on.
         let is_alike = |seen: &Observation| {
+            // A text that is refused alone does not say why a result that was given is wrong.
+            let is_refusal =
+                seen.component == Component::Crash || seen.why == Why::Unexplained(Relation::Rejects);
             seen.leg == Leg::Subject(id)
+                && !(is_refusal && Component::FIELDS.contains(&observation.component))
                 && (seen.cause() == observation.cause()
-                    || seen.cause().is_none() && observation.cause() == Some(&ACCEPTS_INVALID))
+                    || is_passed_on(observation) && (seen.cause().is_none() || is_passed_on(seen)))
         };
         examine(&text)
             .observations
@@ -46,4 +50,8 @@ pub(super) fn faults_in_parsing(
             .collect::<Vec<_>>()
     };
     texts.into_iter().map(faults).find(|faults| !faults.is_empty()).unwrap_or_default()
+}
+
+fn is_passed_on(observation: &Observation) -> bool {
+    observation.cause().is_some_and(|cause| broken_rules::ALL.contains(&cause))
 }

@@ -1,5 +1,7 @@
 //! From an input to its findings, each with an id and two witnesses. It is slow, and runs after the search.
 
+#[cfg(feature = "cli")]
+pub(crate) mod answers;
 mod bulk;
 mod bypass;
 #[cfg(feature = "cli")]
@@ -21,3 +23,4 @@ pub(crate) use bypass::finding_of_bypass;
 pub(crate) use collector::{Sighting, Triage};
 pub(crate) use debug_panic::add_debug_panic;
 pub(crate) use finding::{AuditRecord, Finding, Side, Verdict, Witness};
+pub(crate) use finding_id::file_safe;

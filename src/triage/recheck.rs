@@ -26,11 +26,13 @@ impl<'a> Recheck<'a> {
         self.alone(observation).shows_for(case, Purpose::Search)
     }
 
-    /// Some differences between standards count only beside a lenient parser, and one in a round trip may
-    /// need another parser's output.
+    /// Some causes count in a component only beside a parser that reads it otherwise, and a difference in a round
+    /// trip may need another parser's output.
     pub(super) fn shows(&self, case: &Case, observation: &Observation) -> bool {
         self.shows_alone(case, observation)
-            || (observation.leg.at_fault().is_none() || case.op == Op::Roundtrip)
+            || (observation.leg.at_fault().is_none()
+                || observation.cause().is_some()
+                || case.op == Op::Roundtrip)
                 && self.oracle.examine(&case.request(Purpose::Search)).shows(observation)
     }
 

@@ -1,7 +1,8 @@
 //! Finds a stored finding again among today's observations.
 
 use super::finding::{Finding, Side};
-use crate::model::Purpose;
+use crate::model::{Outcome, Purpose};
+use crate::oracle::causes::deviations::broken_rules::{ACCEPTS_INVALID, RELATIVE_BASE_ACCEPTED};
 use crate::oracle::{Examination, Leg, Observation, Oracle};
 
 /// The finding's own difference in an examination of one of its witnesses, or the nearest with its cause.
@@ -19,17 +20,35 @@ pub(crate) fn observation_of<'e>(
     examination.observations.iter().filter(is_its).min_by_key(distance)
 }
 
-/// Whether a finding's minimal witness is read as it was, and is wrong for the same cause or for none.
-/// A failed round trip is named after one of its causes, so there any will do.
-pub(crate) fn still_shows(oracle: &Oracle, finding: &Finding) -> bool {
+/// How a finding's minimal witness stands today, if it no longer gives the finding's id.
+#[derive(PartialEq)]
+pub(crate) enum Successor {
+    /// The parser skips it, so nothing is known.
+    Unknown,
+    /// It is read as it was, and is put down to this cause or to none.
+    Renamed(Option<&'static str>),
+    Gone,
+}
+
+pub(crate) fn successor(oracle: &Oracle, finding: &Finding) -> Successor {
     let examination = oracle.examine(&finding.witness.to_case(finding.op).request(Purpose::Display));
-    examination.observations.iter().any(|seen| {
+    let Some(judged) = oracle.find(&finding.actual.parser) else { return Successor::Unknown };
+    if examination.readings[judged].outcome == Outcome::Skipped {
+        return Successor::Unknown;
+    }
+    let is_its_heir = |seen: &&Observation| {
         let [_, actual] = examination.sides(seen);
+        // A failed round trip and an invalid input could be put down to more than one cause.
+        let may_have_any_cause =
+            matches!(seen.leg, Leg::Itself(_)) || finding.cause.as_deref() == Some(ACCEPTS_INVALID.name);
+        let is_alike =
+            seen.component == finding.component && (has_cause_of(finding, seen) || may_have_any_cause);
         has_sides_of(oracle, finding, seen)
-            && seen.component == finding.component
-            && (has_cause_of(finding, seen) || matches!(seen.leg, Leg::Itself(_)))
-            && Side::of(&finding.actual.parser, actual, seen.component) == finding.actual
-    })
+            && (is_alike || seen.cause() == Some(&RELATIVE_BASE_ACCEPTED))
+            && Side::of(&finding.actual.parser, actual, finding.component) == finding.actual
+    };
+    let heir = examination.observations.iter().find(is_its_heir);
+    heir.map_or(Successor::Gone, |seen| Successor::Renamed(seen.cause().map(|cause| cause.name)))
 }
 
 fn has_sides_of(oracle: &Oracle, finding: &Finding, seen: &Observation) -> bool {

@@ -90,6 +90,14 @@ def test_a_lost_shard_is_no_pass_and_costs_no_corpus(nightly, tmp_path):
     assert len(kept) > 100 and kept == set((tmp_path / "urldiff-nightly").rglob("*"))
 
 
+def test_shards_of_another_count_and_a_mistyped_folder_are_no_pass(nightly, tmp_path):
+    for shard in ("1/4", "3/4"):
+        nightly("search", shard, status=0, RUNS="100")
+    assert "Only 0 of 2 shards" in nightly("conclude", "2", status=3)
+    (tmp_path / "urldiff.toml").write_text('dir = "resluts"\n')
+    nightly("all", "1", status=2)
+
+
 def test_an_option_that_only_fuzz_takes_is_refused_before_the_search(nightly, tmp_path):
     nightly("all", "2", "--jobs", "1", status=3)
     assert not list(tmp_path.rglob("finished"))

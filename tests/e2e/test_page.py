@@ -43,10 +43,15 @@ def finding(page, name):
     return page.locator(f'[id="{name}"]')
 
 
+def open_fault_of(page, name):
+    """Its first finding opens with it."""
+    page.locator(".fault", has=finding(page, name)).locator("summary").first.click()
+    return finding(page, name)
+
+
 def test_markup_stays_text_and_the_new_finding_is_first(page):
     assert shown(page)[0] == MARKED_ID
-    marked = finding(page, MARKED_ID)
-    marked.locator("summary").click()
+    marked = open_fault_of(page, MARKED_ID)
     expect(marked.locator(".witness")).to_contain_text(MARKUP.replace(" ", "‹space›"))
     expect(marked.locator("dl")).to_contain_text("reason" + MARKUP)
     expect(marked.locator(".blamed th")).to_have_text("+name" + MARKUP)
@@ -70,6 +75,7 @@ def test_filters_search_and_charts_agree_with_the_catalog(page, catalog):
     def having(**wanted):
         return {found["id"] for found in findings if wanted.items() <= found.items()}
 
+    assert page.locator(".fault").count() == len({found["fault"] for found in findings})
     page.select_option("[name=parser]", "url")
     page.select_option("[name=severity]", "high")
     assert set(shown(page)) == having(at_fault="url", severity="high") != set()
@@ -89,7 +95,7 @@ def test_filters_search_and_charts_agree_with_the_catalog(page, catalog):
 def test_a_finding_opens_with_its_evidence_and_has_a_link(page, address):
     drive = finding(page, DRIVE)
     expect(drive.locator("table")).to_be_hidden()
-    drive.locator("summary").click()
+    open_fault_of(page, DRIVE)
     assert ":" in "".join(drive.locator("mark").all_inner_texts())
     assert "example" not in "".join(drive.locator("mark").all_inner_texts())
     expect(drive.locator(".blamed th")).to_have_text("url")
@@ -106,10 +112,11 @@ def test_a_finding_opens_with_its_evidence_and_has_a_link(page, address):
 def test_the_keyboard_is_enough(page):
     page.keyboard.press("/")
     page.keyboard.type(DRIVE)
+    expect(finding(page, DRIVE).locator("table")).to_be_visible()
     for _ in range(8):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
-    expect(finding(page, DRIVE).locator("table")).to_be_visible()
+    expect(finding(page, DRIVE).locator("table")).to_be_hidden()
     page.locator("#heat button").first.focus()
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
@@ -126,5 +133,5 @@ def test_it_has_two_schemes_and_fits_a_phone(page):
     page.click("#theme")
     assert background() == light
     page.set_viewport_size({"width": 360, "height": 700})
-    page.eval_on_selector_all(".finding", "nodes => nodes.forEach(node => node.open = true)")
+    page.eval_on_selector_all("details", "nodes => nodes.forEach(node => node.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -15,8 +15,9 @@ use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
 use crate::cli::progress_bar::ProgressBar;
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, audit_stages, interrupt};
+use crate::cli::{argument_values, audit_stages, completeness, interrupt};
 use crate::model::json::json_line;
+use crate::report::terminal::counted;
 use crate::report::{Entry, audit};
 use crate::search::driver::Budget;
 use crate::triage::{Finding, finding_of_bypass};
@@ -83,10 +84,14 @@ impl Audit {
         let starts: Vec<Vec<u8>> =
             examples.iter().cloned().chain(session.choice.paths_in_rules().map(Vec::from)).collect();
         let earlier = earlier_bypasses(&catalog, &stack);
-        let stop = interrupt::watch("Stopped.")?;
+        let stop = interrupt::watch()?;
         let results = self.search(&stack, &starts, &earlier, stop);
-        let deadline = Instant::now()
-            + if stop.load(Relaxed) { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
+        let is_stopped = stop.load(Relaxed);
+        if is_stopped {
+            completeness::stopped(format_args!("after {}", counted(results.tally.tried, "input")));
+        }
+        let deadline =
+            Instant::now() + if is_stopped { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
         let is_late = || Instant::now() > deadline;
         let mut found: Vec<(Pair, Finding)> = Vec::new();
         let pairs: Vec<Pair> = results.bypassed_pairs().collect();
@@ -101,18 +106,20 @@ impl Audit {
         }
         drop(bar);
         if is_late() {
-            remark(
-                "warning: the time for minimizing ran out, so some bypasses are long and others are left out.",
+            completeness::gap(
+                "the time for minimizing ran out, so some bypasses are long and others are left out",
             );
         }
         if pairs.iter().any(|pair| found.iter().all(|(other, _)| other != pair)) {
-            remark(
-                "warning: an input got through once, and not again. The check or the use does not answer alike each time.",
+            completeness::gap(
+                "an input got through once, and not again. The check or the use does not answer alike each time.",
             );
         }
         found.iter().try_for_each(|(_, finding)| catalog.add(finding))?;
         session::check(&stack.oracle)?;
-        check_tally(&stack, &results.tally).map_err(bad_input)?;
+        if !is_stopped {
+            check_tally(&stack, &results.tally).map_err(bad_input)?;
+        }
         for (pair, old) in
             earlier.iter().filter(|(_, old)| found.iter().all(|(_, finding)| finding.id != old.id))
         {
@@ -133,9 +140,9 @@ impl Audit {
                     .map(|&(pair, entry)| json_line(&audit::json(&stack, pair, entry)) + "\n")
                     .collect::<String>(),
             )?;
-            remark(audit::totals(&results.tally, entries.len()));
+            remark(audit::totals(&results.tally, entries.len(), is_stopped));
         } else {
-            print(&audit::report(&stack, &results.tally, &entries))?;
+            print(&audit::report(&stack, &results.tally, &entries, is_stopped))?;
         }
         Ok(Exit::found_if(entries.iter().any(|(_, entry)| entry.status == Status::New)))
     }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::catalog::Catalog;
 use crate::cli::argument_values::{self, InputOptions};
+use crate::cli::completeness;
 use crate::cli::exit::Exit;
 use crate::cli::output::{print, remark, stream};
 use crate::cli::session::{self, Session};
@@ -49,7 +50,10 @@ impl Compare {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let case = self.input.as_ref().map(|input| self.options.case(input)).transpose()?;
         let (catalog, oracle) = (session.catalog()?, session.oracle()?);
-        case.iter().for_each(|case| session.warn_of_idle_parsers(&oracle, &[case.op]));
+        // The others are still compared, and the status says that this one was not.
+        if let Some(Err(idle)) = case.as_ref().map(|case| session.check_idle_parsers(&oracle, &[case.op])) {
+            completeness::gap(idle);
+        }
         let triage = Triage::new(&oracle, catalog.earlier_findings());
         let mut comparer = Comparer { oracle: &oracle, catalog: &catalog, triage };
         match case {

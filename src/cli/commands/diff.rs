@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::cli::argument_values;
 use crate::cli::examine_files::{self, ListOptions, Reader};
 use crate::cli::exit::{Exit, bad_input};
+use crate::cli::lost_abilities::LostAbilities;
 use crate::cli::output::{print, remark};
 use crate::cli::parser_choice::start;
 use crate::cli::search_jobs::schedule;
 use crate::cli::search_jobs::workers::{self, Prepared};
 use crate::cli::session::{self, Session};
+use crate::cli::{argument_values, completeness, interrupt};
 use crate::model::json::json_line;
 use crate::model::{Op, Purpose};
 use crate::oracle::{Examination, Oracle};
@@ -25,7 +26,7 @@ use crate::search::differential;
 use crate::search::driver::{Budget, Search};
 use crate::search::source::{self, Source};
 use crate::search::sweep::Share;
-use crate::triage::changes::{self, Change, Changes};
+use crate::triage::changes::{self, Change, Changes, Direction};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Diff {
@@ -56,9 +57,20 @@ pub(in crate::cli) struct Diff {
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
+    /// Which changes make the status 1
+    #[arg(long, default_value = "any")]
+    fail_on: FailOn,
     /// Write one line of JSON for each change
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FailOn {
+    /// Every change
+    Any,
+    /// Only one in which the new parser alone leaves its standard
+    Regression,
 }
 
 impl Diff {
@@ -69,18 +81,21 @@ impl Diff {
         let ops = self.ops(&pair)?;
         let [old, new] = [0, 1].map(|side| format!("{} ({})", pair[side].name(), pair[side].version()));
         remark(format_args!("From {old} to {new}."));
+        let stop = interrupt::watch()?;
         let (changes, exit) = if self.paths.is_empty() {
             let launches: Vec<Launch> = pair.iter().map(|worker| worker.launch.clone()).collect();
             let prepared = workers::prepare(&session::oracle_of(pair), launches);
-            (self.search(&prepared, &ops)?, Exit::NothingNew)
+            (self.search(&prepared, &ops, stop)?, Exit::NothingNew)
         } else {
-            self.compare_own(&session::oracle_of(pair), &ops)?
+            self.compare_own(&session::oracle_of(pair), &ops, stop)?
         };
         print(&match self.json {
             true => changes.iter().map(|change| json_line(change) + "\n").collect(),
+            false if changes.is_empty() && stop.load(Relaxed) => String::new(),
             false => report::diff::render(&changes),
         })?;
-        Ok(exit.max(Exit::found_if(!changes.is_empty())))
+        let fails = |change: &Change| self.fail_on == FailOn::Any || change.change == Direction::Regressed;
+        Ok(exit.max(Exit::found_if(changes.iter().any(fails))))
     }
 
     fn ops(&self, pair: &[Worker]) -> Result<Vec<Op>> {
@@ -98,17 +113,27 @@ impl Diff {
             None if ops.is_empty() => {
                 Err(bad_input(format!("{} and {} have no operation in common", self.old, self.new)))
             }
-            None => Ok(ops),
+            None => {
+                let is_lost = |op: &&Op| pair[0].supports(**op) && !pair[1].supports(**op);
+                for op in Op::ALL.iter().filter(is_lost).filter(|_| self.op.is_empty()) {
+                    completeness::gap(format_args!(
+                        "{} cannot do {op}; --op chooses what to compare",
+                        self.new
+                    ));
+                }
+                Ok(ops)
+            }
         }
     }
 
-    fn search(&self, pair: &[Prepared], ops: &[Op]) -> Result<Vec<Change>> {
+    fn search(&self, pair: &[Prepared], ops: &[Op], stop: &AtomicBool) -> Result<Vec<Change>> {
         let (jobs, seed) =
             (schedule::jobs(self.jobs)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
         remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
+        let oracles = workers::oracles(pair, jobs, self.runs.is_some())?;
         let (start, compared) = (Instant::now(), AtomicUsize::new(0));
-        let run_job = |job: usize| -> Result<Changes> {
-            let (oracle, mut changes) = (workers::oracle(pair, self.runs.is_some())?, Changes::default());
+        let run_job = |(job, oracle): (usize, Oracle)| -> Result<(Changes, LostAbilities)> {
+            let (mut changes, mut lost) = (Changes::default(), LostAbilities::default());
             for (op, end) in schedule::turns(ops, |op| op, job, self.time) {
                 let mut source = Source::new(op, Share::WHOLE.part(job, jobs));
                 if !self.no_seeds {
@@ -117,34 +142,36 @@ impl Diff {
                 let budget = Budget {
                     runs: self.runs.map(NonZeroUsize::get),
                     deadline: Some(start + end),
-                    stop: None,
+                    stop: Some(stop),
                 };
                 Search::new(source, seed).run(budget, |batch, search| {
                     let examined = differential::examine(&oracle, batch, search);
                     for one in &examined {
                         compared.fetch_add(usize::from(is_compared(&one.examination)), Relaxed);
                         changes.add(&oracle, &one.case, &one.examination);
+                        lost.add(&oracle, &one.case, &one.examination);
                     }
                     session::check(&oracle).map(|()| examined.len())
                 })?;
             }
-            Ok(changes)
+            Ok((changes, lost))
         };
-        let changes = schedule::in_parallel(jobs, run_job, || ())?
-            .into_iter()
-            .fold(Changes::default(), Changes::merge)
-            .into_list();
+        let (changes, lost): (Vec<_>, Vec<_>) =
+            schedule::in_parallel(oracles.into_iter().enumerate(), run_job, || ())?.into_iter().unzip();
+        LostAbilities::report(&lost, &self.new);
+        let changes = changes.into_iter().fold(Changes::default(), Changes::merge).into_list();
         summarize(compared.into_inner(), "")?;
         Ok(changes)
     }
 
     /// Every changed input is listed as it is.
-    fn compare_own(&self, oracle: &Oracle, ops: &[Op]) -> Result<(Vec<Change>, Exit)> {
+    fn compare_own(&self, oracle: &Oracle, ops: &[Op], stop: &AtomicBool) -> Result<(Vec<Change>, Exit)> {
         let (mut changes, mut compared, mut unread) = (Vec::new(), 0, 0);
-        let stop = &AtomicBool::new(false);
+        let mut lost = LostAbilities::default();
         let reader = Reader { options: &self.options, ops, oracle, purpose: Purpose::Reread, stop };
         let tally = reader.read(&self.paths, &mut |listed, examination| {
             *if is_compared(examination) { &mut compared } else { &mut unread } += 1;
+            lost.add(oracle, &listed.case, examination);
             let change = |difference| Change {
                 source: Some(listed.place.to_string()),
                 ..Change::of(oracle, &listed.case, examination, difference)
@@ -152,6 +179,7 @@ impl Diff {
             changes.extend(changes::changed_components(oracle, examination).into_iter().map(change));
             Ok(())
         })?;
+        LostAbilities::report(&[lost], &self.new);
         let unread = (unread > 0).then(|| format!("; {unread} that one of them cannot read (see --op)"));
         summarize(compared, &(tally.left_out() + &unread.unwrap_or_default()))?;
         Ok((changes, tally.exit()))
@@ -164,7 +192,9 @@ fn is_compared(examination: &Examination) -> bool {
 
 /// To report no change on no input would pass for a result.
 fn summarize(compared: usize, left_out: &str) -> Result<()> {
-    if compared == 0 {
+    if interrupt::received().is_some() {
+        completeness::stopped(format_args!("after {}", counted(compared, "input")));
+    } else if compared == 0 {
         return Err(bad_input(format!("there was no input that both could read{left_out}")));
     }
     remark(format_args!("{} compared{left_out}.", counted(compared, "input")));

@@ -9,12 +9,15 @@ use anyhow::Result;
 use crate::catalog::flood_marks;
 use crate::cli::catalog_spool::Cataloguer;
 use crate::cli::exit::{Exit, bad_input};
+use crate::cli::fail_on::FailOn;
+use crate::cli::interrupt::Signal;
 use crate::cli::output::remark;
 use crate::cli::parser_choice::Kind;
 use crate::cli::parser_choice::start;
+use crate::cli::recorded_answers::Answers;
 use crate::cli::search_jobs::{self, EngineOptions, Lane, Launcher, Plan, Totals, Until, schedule, workers};
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, config, interrupt};
+use crate::cli::{argument_values, completeness, config, interrupt};
 use crate::model::Folder;
 use crate::model::Op;
 use crate::model::files::{self, Durability};
@@ -52,6 +55,8 @@ pub(in crate::cli) struct Fuzz {
     /// End the search as soon as it meets this finding, or one that blames this parser
     #[arg(long, value_name = "ID|PARSER", value_delimiter = ',')]
     until: Vec<String>,
+    #[command(flatten)]
+    fail_on: FailOn,
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
@@ -73,22 +78,36 @@ impl Fuzz {
         let is_linked = |name: &str| session.choice.kind(name).is_ok_and(|kind| kind == Kind::Linked);
         let (linked, workers): (Vec<_>, Vec<_>) =
             start::chosen(&session.choice)?.into_iter().partition(|worker| is_linked(worker.name()));
+        let has_subjects = !linked.is_empty() || !workers.is_empty();
         let turns = turns(if self.op.is_empty() { &defaults.op } else { &self.op }, &linked, &workers);
         let launches = workers.iter().map(|worker| worker.launch.clone()).collect();
         let oracle = session::oracle_of(linked.into_iter().chain(workers).collect());
         let mut ops: Vec<Op> = turns.iter().map(|&(_, op)| op).collect();
         ops.dedup();
-        session.warn_of_idle_parsers(&oracle, &ops);
+        let has_subject = |&op: &Op| oracle.parsers_of(op).any(|(id, _)| !id.is_reference());
+        if has_subjects && !ops.iter().any(has_subject) {
+            let ops: Vec<&str> = ops.iter().map(|op| op.name()).collect();
+            let asked = if ops.is_empty() { "any operation".to_owned() } else { ops.join(" or ") };
+            return Err(bad_input(format!(
+                "no parser that takes part can do {asked}; `urldiff parsers` lists their operations"
+            )));
+        }
+        session.check_idle_parsers(&oracle, &ops)?;
+        let answers = Answers::ask(&oracle, &catalog)?;
         let scratch = self.no_seeds.then(|| tempfile::tempdir_in(session.folder.work())).transpose()?;
         let corpus =
             scratch.as_ref().map_or_else(|| session.folder.clone(), |scratch| Folder(scratch.path().into()));
         let linked_ops: Vec<Op> =
             turns.iter().filter(|(lane, _)| *lane == Lane::Linked).map(|&(_, op)| op).collect();
         let launcher = Launcher::prepare(self.engine, &corpus, &linked_ops)?;
-        let stop = interrupt::watch("Stopped. `urldiff triage` catalogs what was found.")?;
+        let stop = interrupt::watch()?;
         let spools = std::path::absolute(session.folder.spools())?;
         let spool = Spool(tempfile::Builder::new().prefix("run-").tempdir_in(spools)?.keep());
         let _claim = spool.claim()?;
+        for &op in &ops {
+            let mut subjects = oracle.parsers_of(op).filter(|(id, _)| !id.is_reference());
+            subjects.try_for_each(|(_, parser)| spool.mark_subject(op, parser.name()))?;
+        }
         let subjects = oracle.parsers().filter(|(_, parser)| is_linked(parser.name()));
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let plan = Plan {
@@ -107,6 +126,8 @@ impl Fuzz {
             use_seeds: !self.no_seeds,
             without: self.without,
         };
+        let job_oracles = workers::oracles(&plan.workers, jobs, plan.runs.is_some())?;
+        let answered_before = answered(&plan);
         let (time, parsers) =
             (humantime::format_duration(time), counted(plan.subjects.len() + plan.workers.len(), "parser"));
         remark(format_args!(
@@ -114,19 +135,36 @@ impl Fuzz {
             counted(jobs, "job")
         ));
         let (start, mut until) = (Instant::now(), Until::new(&oracle, &catalog, &spool, self.until));
-        let (totals, searched) = search_jobs::run(&plan, stop, || {
+        let (totals, searched) = search_jobs::run(&plan, job_oracles, stop, || {
             if until.has_seen_all() {
                 stop.store(true, Relaxed);
             }
         });
         until.has_seen_all();
         summarize(&totals, plan.subjects.len().max(plan.workers.len()), start.elapsed());
+        if interrupt::received() == Some(Signal::Termination) {
+            completeness::stopped(format_args!(
+                "after {:.1?} of {time}. What it had found is catalogued",
+                start.elapsed()
+            ));
+        } else if !stop.load(Relaxed) || totals.progress.inputs == 0 {
+            totals
+                .untried
+                .iter()
+                .for_each(|op| completeness::gap(format_args!("no input of {op} was tried")));
+            for ((worker, before), now) in plan.workers.iter().zip(answered_before).zip(answered(&plan)) {
+                let parser = oracle.parser(oracle.find(&worker.launch.name).expect("it takes part"));
+                if now == before && ops.iter().any(|op| parser.supports(op.primitive())) {
+                    completeness::gap(completeness::skipped_all(parser.name()));
+                }
+            }
+        }
         for (_, parser) in oracle.parsers() {
             flood_marks::set(&session.folder, parser.name(), false)?;
         }
         let mut cataloguer = Cataloguer::new(&oracle, catalog);
         cataloguer.add_spool(&spool)?;
-        let exit = cataloguer.finish();
+        let exit = cataloguer.finish(&answers, self.fail_on);
         spool.remove_if_empty();
         let (exit, path) = (searched.and(exit)?, session.folder.work().join("report.html"));
         let page =
@@ -135,6 +173,11 @@ impl Fuzz {
         remark(format_args!("The report is {}", std::path::absolute(path)?.display()));
         Ok(exit)
     }
+}
+
+/// For each worker, how many inputs all its processes have answered so far.
+fn answered(plan: &Plan) -> Vec<usize> {
+    plan.workers.iter().map(|worker| worker.launch.reliability.answered.get()).collect()
 }
 
 /// Unless it is asked for, an operation that no subject has would only compare the references.

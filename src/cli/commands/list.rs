@@ -8,11 +8,11 @@ use crate::cli::session::Session;
 use crate::model::json::json_line;
 use crate::report::Entry;
 use crate::report::json;
-use crate::report::list::{self, Detail};
+use crate::report::{faults, list};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct List {
-    /// One row for each finding, with nothing folded away
+    /// Fold no fault away, and give each finding a line of its own
     #[arg(long)]
     all: bool,
     /// Write every finding as a line of JSON
@@ -34,12 +34,10 @@ impl List {
         entries.retain(|entry| {
             entry.finding.at_fault.as_ref().is_none_or(|parser| session.choice.includes(parser))
         });
-        entries.sort_by_key(|entry| (entry.finding.cause.is_some(), list::order(entry)));
+        entries.sort_by_key(faults::order);
         print(&match self.json {
             true => entries.iter().map(|&entry| json_line(&json::finding(entry)) + "\n").collect(),
-            false => {
-                list::render(&entries, if self.all { Detail::All } else { Detail::Grouped }, terminal_width())
-            }
+            false => list::catalog(&entries, self.all, terminal_width()),
         })?;
         Ok(Exit::NothingNew)
     }

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::catalog::answer_file::{self, AnswerFile};
 use crate::catalog::working_corpus;
 use crate::cli::exit::{Exit, bad_input};
+use crate::cli::fail_on::FailOn;
 use crate::cli::output::{print, remark, terminal_width};
 use crate::cli::session::Session;
 use crate::model::Folder;
 use crate::report::Entry;
-use crate::report::list::{self, Detail};
+use crate::report::list;
 use crate::report::terminal::counted;
 
 #[derive(clap::Args)]
@@ -19,6 +21,8 @@ pub(in crate::cli) struct Merge {
     /// Folders that other runs had as their --dir. They are only read
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
+    #[command(flatten)]
+    fail_on: FailOn,
 }
 
 impl Merge {
@@ -38,17 +42,28 @@ impl Merge {
                 catalog.join(record)?;
                 merged.insert(record.finding.id.clone());
             }
+            for path in answer_file::paths(folder)? {
+                let Some(file) = AnswerFile::read(&path).map_err(bad_input)? else { continue };
+                let overruled = file.merge_into(&session.folder).map_err(bad_input)?;
+                if overruled > 0 {
+                    let count = counted(overruled, "input");
+                    remark(format_args!(
+                        "note: {} has other answers to {count}. Those of this folder stay.",
+                        path.display()
+                    ));
+                }
+            }
             waiting += working_corpus::merge(folder, &session.folder)?;
         }
         let mut entries = Entry::all_of(&catalog);
         entries.retain(|entry| merged.contains(&entry.finding.id));
-        print(&list::render(&entries, Detail::Grouped, terminal_width()))?;
+        print(&list::end_of_run(&entries, false, terminal_width()))?;
         if waiting > 0 {
             remark(format_args!(
                 "note: unfinished runs left {}, which `urldiff triage` catalogs.",
                 counted(waiting, "input")
             ));
         }
-        Ok(Exit::found_if(entries.iter().any(Entry::is_new)))
+        Ok(self.fail_on.exit(&entries))
     }
 }

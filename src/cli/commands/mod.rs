@@ -27,6 +27,7 @@ use clap::CommandFactory;
 
 use super::common_options::Common;
 use super::exit::Exit;
+use super::fail_on::FailOn;
 use super::session::Session;
 
 /// Finds where URL parsers disagree, who is wrong, why, and what it lets through.
@@ -50,7 +51,7 @@ pub(super) enum Command {
     /// Search for differences, then minimize and catalog them
     Fuzz(fuzz::Fuzz),
     /// Minimize and catalog what `cargo fuzz run` or a killed run left
-    Triage,
+    Triage(FailOn),
     /// Show how every parser reads one input
     Compare(compare::Compare),
     /// Give the minimal witness of each finding in one input
@@ -61,16 +62,16 @@ pub(super) enum Command {
     Diff(diff::Diff),
     /// Search for inputs that pass a check, and break its policy when they are used
     Audit(audit::Audit),
-    /// List the catalog
+    /// List the faults in the catalog
     List(list::List),
-    /// Show one finding in full
+    /// Show one finding or fault in full
     Show(show::Show),
     /// Explain a cause, or list all causes
     Explain(explain::Explain),
-    /// Add findings to the baseline, or replace their reason
+    /// Add findings or faults to the baseline, and record their parsers' answers
     Accept(accept::Accept),
-    /// Run the catalog against today's parsers: same, changed or fixed
-    Replay,
+    /// Run the catalog and the recorded answers against today's parsers: same, changed or fixed
+    Replay(FailOn),
     /// Render the catalog as HTML, Markdown, JSON, SARIF or JUnit
     Report(report::Report),
     /// Write the witnesses as a corpus, as data, or as tests for Rust or pytest
@@ -96,7 +97,7 @@ impl Command {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         match self {
             Self::Fuzz(command) => command.run(session),
-            Self::Triage => triage::run(session),
+            Self::Triage(fail_on) => triage::run(session, fail_on),
             Self::Compare(command) => command.run(session),
             Self::Minimize(command) => command.run(session),
             Self::Scan(command) => command.run(session),
@@ -106,7 +107,7 @@ impl Command {
             Self::Show(command) => command.run(session),
             Self::Explain(command) => command.run(session),
             Self::Accept(command) => command.run(session),
-            Self::Replay => replay::run(session),
+            Self::Replay(fail_on) => replay::run(session, fail_on),
             Self::Report(command) => command.run(session),
             Self::Export(command) => command.run(session),
             Self::Merge(command) => command.run(session),

@@ -1,19 +1,25 @@
 //! `urldiff replay`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+use crate::catalog::answer_file::{self, AnswerFile};
 use crate::catalog::{Catalog, Record, Status};
-use crate::cli::exit::Exit;
-use crate::cli::output::{print, remark};
+use crate::cli::exit::{Exit, bad_input};
+use crate::cli::fail_on::FailOn;
+use crate::cli::output::print;
+use crate::cli::parser_choice::start;
+use crate::cli::recorded_answers::Answers;
 use crate::cli::session::{self, Session};
-use crate::model::{Outcome, named_enum};
+use crate::cli::{completeness, renamed_findings};
+use crate::model::{Outcome, named_enum, safe_text};
 use crate::oracle::Oracle;
-use crate::report::list;
-use crate::report::terminal::{self, Cell, DIM, MARKED};
-use crate::triage::stored_findings::still_shows;
-use crate::triage::{Finding, Triage};
+use crate::parsers::{Parser, references};
+use crate::report::terminal::{self, Cell, DIM, MARKED, counted};
+use crate::report::{Entry, list};
+use crate::triage::stored_findings::{Successor, successor};
+use crate::triage::{Finding, Triage, Verdict};
 
 named_enum! {
     /// What today's parsers do with a finding's witnesses.
@@ -31,70 +37,150 @@ named_enum! {
     }
 }
 
-pub(super) fn run(session: &Session) -> Result<Exit> {
-    let (mut catalog, oracle) = (session.existing_catalog()?, session.oracle()?);
+type Row<'a> = (Replayed, &'a str, String);
+
+pub(super) fn run(session: &Session, fail_on: FailOn) -> Result<Exit> {
+    let mut catalog = session.existing_catalog()?;
+    let oracle = start_parsers(session, &catalog)?;
     let records: Vec<Record> = catalog.records().cloned().collect();
-    if records.is_empty() {
-        remark(format_args!(
-            "The catalog in {} is empty, so there is nothing to replay.",
-            session.folder.0.display()
-        ));
-    }
+    let answers = Answers::ask(&oracle, &catalog)?;
     let mut triage = Triage::new(&oracle, catalog.earlier_findings());
-    for Record { finding, .. } in records.iter().filter(|record| record.finding.audit.is_none()) {
-        for witness in [&finding.witness, &finding.effect.witness] {
-            triage.add(&witness.to_case(finding.op));
+    for Record { finding, .. } in &records {
+        if !matches!(finding.verdict, Verdict::Bypass | Verdict::Changed) {
+            triage.add(&finding.witness.to_case(finding.op));
+            triage.add(&finding.effect.witness.to_case(finding.op));
         }
     }
     session::check(&oracle)?;
     let found = triage.found();
-    let mut results: Vec<(Replayed, &str, String)> = Vec::new();
-    for record in &records {
-        let (result, note) = judge(&oracle, &catalog, record, &triage);
-        results.push((result, &record.finding.id, note));
+    renamed_findings::keep_accepted(&oracle, &mut catalog, found.values())?;
+    let mut rows: Vec<Row<'_>> = Vec::new();
+    for record in records.iter().filter(|record| record.finding.verdict != Verdict::Changed) {
+        let (result, note) = judge(&oracle, &catalog, &answers, record, found.get(&record.finding.id));
+        rows.push((result, &record.finding.id, note));
     }
     let unknown = found
         .values()
         .filter(|seen| catalog.get(&seen.id).is_none() && catalog.status_of_seen(seen) == Status::New);
-    results.extend(unknown.map(|seen| (Replayed::New, seen.id.as_str(), list::witness(&seen.witness, 40))));
-    results.sort();
+    rows.extend(unknown.map(|seen| (Replayed::New, seen.id.as_str(), list::witness(&seen.witness, 40))));
     // A replay that finds all as it was writes nothing, so it works in a read-only checkout.
-    for &(result, id, _) in &results {
-        match result {
-            Replayed::Fixed
-                if catalog.get(id).is_some_and(|record| catalog.status(record) != Status::Fixed) =>
-            {
-                catalog.mark_fixed(id)?
-            }
-            Replayed::Changed | Replayed::New => catalog.add(&found[id])?,
+    for &(result, id, _) in &rows {
+        let is_fixed = catalog.get(id).is_some_and(|record| catalog.status(record) == Status::Fixed);
+        match (result, found.get(id)) {
+            (Replayed::Fixed, _) if !is_fixed => catalog.mark_fixed(id)?,
+            (Replayed::Changed | Replayed::New, Some(today)) => catalog.add(today)?,
             _ => {}
         }
     }
-    let unaccepted = found.values().filter(|seen| catalog.status_of_seen(seen) == Status::New).count();
-    print(&render(&results, unaccepted))?;
-    Ok(Exit::found_if(unaccepted > 0))
+    let undone =
+        records.iter().filter(|it| catalog.status(it) == Status::New && answers.is_undone(&it.finding));
+    rows.extend(undone.map(|it| (Replayed::Fixed, it.finding.id.as_str(), "it no longer occurs".to_owned())));
+    answers.save(&mut catalog)?;
+    answers.note_fixes();
+    if answers.0.is_empty() && rows.iter().all(|(result, ..)| *result == Replayed::Skipped) {
+        completeness::gap(format_args!("there is nothing to replay in {}", session.folder.0.display()));
+    }
+    rows.sort();
+    let entries: Vec<Entry<'_>> =
+        found.values().chain(answers.changed()).map(|seen| Entry::seen(&catalog, seen)).collect();
+    print(&render(rows, &answers, entries.iter().filter(|entry| entry.is_new()).count()))?;
+    Ok(fail_on.exit(&entries))
 }
 
-fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, triage: &Triage<'_>) -> (Replayed, String) {
+/// Unless the user has chosen, the whole catalog is meant, and so every parser that it is about.
+fn start_parsers(session: &Session, catalog: &Catalog) -> Result<Oracle> {
+    let choice = &session.choice;
+    let mut parsers = start::chosen(choice)?;
+    let mut absent = BTreeSet::new();
+    if !choice.is_narrowed() {
+        let occurring = catalog.records().filter(|record| catalog.status(record) != Status::Fixed);
+        absent.extend(occurring.filter_map(|record| record.finding.at_fault.clone()));
+        for path in answer_file::paths(&catalog.folder)? {
+            absent.extend(AnswerFile::read(&path).map_err(bad_input)?.map(|file| file.parser));
+        }
+    }
+    absent.retain(|name| {
+        references::named(name).is_none() && parsers.iter().all(|parser| parser.name() != name)
+    });
+    for name in absent {
+        match choice.is_safe_to_start(&name).then(|| start::one(choice, &name)) {
+            Some(Ok(parser)) => parsers.push(parser),
+            Some(Err(error)) => completeness::gap(error),
+            None => completeness::gap(format_args!(
+                "{name} was not replayed. Name it with --worker or --parsers, or leave it out with --parsers"
+            )),
+        }
+    }
+    Ok(session::oracle_of(parsers))
+}
+
+/// Why a finding that today's parsers did not give is missing.
+fn judge_unseen(
+    oracle: &Oracle,
+    catalog: &Catalog,
+    answers: &Answers,
+    record: &Record,
+) -> (Replayed, &'static str) {
+    let (stored, parser) = (&record.finding, &record.finding.actual.parser);
+    if stored.audit.is_some() {
+        return (Replayed::Skipped, "only its audit can repeat it");
+    }
+    if oracle.find(parser).is_none() {
+        return (Replayed::Skipped, "its parser does not take part");
+    }
+    // The references have not changed, but a plain split counts only beside a parser that reads so.
+    if stored.at_fault.is_none() && stored.expected.outcome == Outcome::Rejected {
+        return (Replayed::Skipped, "no parser that takes part reads the plain split");
+    }
+    if stored.needs_debug_assertions() {
+        return (Replayed::Skipped, "it needs debug assertions");
+    }
+    if catalog.status(record) != Status::Fixed {
+        match successor(oracle, stored) {
+            Successor::Renamed(_) => return (Replayed::Same, "its witness is reported under another id"),
+            Successor::Unknown => {
+                completeness::gap(format_args!(
+                    "{parser} now skips witnesses of its findings, so they were not replayed. If that is meant, delete their files"
+                ));
+                return (Replayed::Skipped, "its parser skips the witness, or lacks its operation");
+            }
+            // Its known deviations are measured on examples, and it may skip those too.
+            Successor::Gone if answers.has_skipped(parser) => {
+                return (Replayed::Skipped, "its parser now skips inputs that it took");
+            }
+            // To drop a safety check makes its findings go too.
+            Successor::Gone if answers.has_changed(parser) => {
+                return (
+                    Replayed::Skipped,
+                    "it does not occur, but its parser's changes need a review first",
+                );
+            }
+            Successor::Gone if completeness::is_unstable(parser) => {
+                return (Replayed::Skipped, "its parser does not answer alike each time");
+            }
+            Successor::Gone => {}
+        }
+    }
+    (
+        Replayed::Fixed,
+        if catalog.acceptance(stored).is_some() { "accepted, but it no longer occurs" } else { "" },
+    )
+}
+
+fn judge(
+    oracle: &Oracle,
+    catalog: &Catalog,
+    answers: &Answers,
+    record: &Record,
+    today: Option<&Finding>,
+) -> (Replayed, String) {
     let stored = &record.finding;
     let reads = |finding: &Finding| list::reading(finding, &finding.actual, 40);
-    match triage.found().get(&stored.id) {
-        None if stored.audit.is_some() => (Replayed::Skipped, "only its audit can repeat it".into()),
-        None if oracle.find(&stored.actual.parser).is_none() => {
-            (Replayed::Skipped, "its parser does not take part".into())
+    match today {
+        None => {
+            let (result, note) = judge_unseen(oracle, catalog, answers, record);
+            (result, note.to_owned())
         }
-        // The references have not changed, but a plain split counts only beside a parser that reads so.
-        None if stored.at_fault.is_none() && stored.expected.outcome == Outcome::Rejected => {
-            (Replayed::Skipped, "no parser that takes part reads the plain split".into())
-        }
-        None if stored.needs_debug_assertions() => (Replayed::Skipped, "it needs debug assertions".into()),
-        None if catalog.status(record) != Status::Fixed && still_shows(oracle, stored) => {
-            (Replayed::Same, "its witness is reported under another id".into())
-        }
-        None if catalog.acceptance(stored).is_some() => {
-            (Replayed::Fixed, "accepted, but it no longer occurs".into())
-        }
-        None => (Replayed::Fixed, String::new()),
         Some(_) if catalog.status(record) == Status::Fixed => (Replayed::Changed, "it is back".into()),
         Some(today) if today.severity > stored.severity => {
             (Replayed::Changed, format!("{} is now {}", stored.severity, today.severity))
@@ -112,14 +198,37 @@ fn judge(oracle: &Oracle, catalog: &Catalog, record: &Record, triage: &Triage<'_
     }
 }
 
-fn render(results: &[(Replayed, &str, String)], unaccepted: usize) -> String {
+/// The changed answers come last, where they are seen.
+fn render<'a>(mut results: Vec<Row<'a>>, answers: &'a Answers, unaccepted: usize) -> String {
+    let mut held = String::new();
+    for (parser, comparison) in &answers.0 {
+        let note = |finding: &Finding| {
+            format!("{}: {}", list::witness(&finding.witness, 60), safe_text::prose(&finding.effect.text))
+        };
+        results.extend(
+            comparison.fixed.iter().map(|group| (Replayed::Fixed, parser.as_str(), note(&group.finding))),
+        );
+        results.extend(
+            comparison
+                .changed
+                .iter()
+                .map(|it| (Replayed::Changed, it.finding.id.as_str(), note(&it.finding))),
+        );
+        let changed: usize = comparison.changed.iter().map(|group| group.members.len()).sum();
+        let fixed: usize = comparison.fixed.iter().map(|group| group.members.len()).sum();
+        let fixed = if fixed > 0 { format!(" {fixed} as its reference does,") } else { String::new() };
+        held += &format!(
+            "{parser} gives {} again,{fixed} and {changed} otherwise.\n",
+            counted(comparison.same, "recorded answer")
+        );
+    }
     let mut counts = BTreeMap::from([(Replayed::Same, 0), (Replayed::Changed, 0), (Replayed::Fixed, 0)]);
     let mut rows = Vec::new();
     for (result, id, note) in results {
-        *counts.entry(*result).or_default() += 1;
-        let style = if *result == Replayed::Same { DIM } else { MARKED };
+        *counts.entry(result).or_default() += 1;
+        let style = if result == Replayed::Same { DIM } else { MARKED };
         rows.push(vec![Cell::styled(result, style), Cell::plain(id), Cell::plain(note)]);
     }
     let counts: Vec<String> = counts.iter().map(|(result, count)| format!("{count} {result}")).collect();
-    format!("{}{}; {unaccepted} not in the baseline.\n", terminal::table(&rows), counts.join(", "))
+    format!("{}{held}{}; {unaccepted} not in the baseline.\n", terminal::table(&rows), counts.join(", "))
 }

@@ -1,6 +1,6 @@
 //! `urldiff scan`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,12 +8,14 @@ use anyhow::Result;
 
 use crate::cli::examine_files::{self, ListOptions, Listed, Reader};
 use crate::cli::exit::{Exit, bad_input};
-use crate::cli::interrupt;
+use crate::cli::fail_on::FailOn;
 use crate::cli::output::{print, remark, stream};
 use crate::cli::session::{self, Session};
+use crate::cli::{completeness, interrupt};
 use crate::model::json::json_line;
 use crate::model::{Op, Purpose};
 use crate::oracle::{Examination, Observation};
+use crate::parsers::worker::reliability::is_too_often;
 use crate::report::scan::{self, Count};
 use crate::report::terminal::counted;
 use crate::report::{Entry, json};
@@ -33,6 +35,8 @@ pub(in crate::cli) struct Scan {
     /// Print every affected line with each parser's value. Nothing of it is stored
     #[arg(long)]
     lines: bool,
+    #[command(flatten)]
+    fail_on: FailOn,
     /// Write one line of JSON for each finding, or with --lines for each affected line
     #[arg(long)]
     json: bool,
@@ -46,8 +50,13 @@ impl Scan {
         let mut triage = BulkTriage::new(Triage::new(&oracle, catalog.earlier_findings()));
         let mut counts: BTreeMap<String, Count> = BTreeMap::new();
         let (mut affected, mut last_affected, mut unread, mut fleeting) = (0, 0, 0, 0);
+        let (mut have_read, mut ops) = (vec![false; oracle.subjects().count()], BTreeSet::new());
         let mut take = |Listed { place, serial, case }: &Listed, examination: &Examination| {
             unread += usize::from(!examine_files::has_read(examination).any(|has_read| has_read));
+            for (has_read, now) in have_read.iter_mut().zip(examine_files::has_read(examination)) {
+                *has_read |= now;
+            }
+            ops.insert(case.op);
             let mut shown: Vec<(String, &Observation)> = Vec::new();
             for observation in &examination.observations {
                 let ids = triage.ids(case, observation);
@@ -67,19 +76,24 @@ impl Scan {
                 stream(&render(&oracle, place, case, examination, &shown))
             }?)
         };
-        let stop = interrupt::watch("Stopped.")?;
+        let stop = interrupt::watch()?;
         let purpose = if self.lines && self.json { Purpose::Display } else { Purpose::Search };
         let reader = Reader { options: &self.options, ops: &self.op, oracle: &oracle, purpose, stop };
         let tally = reader.read(&self.paths, &mut take);
         triage.found().values().try_for_each(|finding| catalog.add(finding))?;
         let entries: Vec<Entry<'_>> =
             triage.found().values().map(|finding| Entry::seen(&catalog, finding)).collect();
-        let exit = Exit::found_if(entries.iter().any(Entry::is_new));
+        let exit = self.fail_on.exit(&entries);
         let tally = match tally {
             Err(error) if crate::cli::output::is_closed_pipe(&error) => return Ok(exit),
             tally => session::check(&oracle).and(tally)?,
         };
-        if tally.inputs == 0 {
+        if stop.load(Relaxed) {
+            completeness::stopped(format_args!(
+                "after {}. What it had found is catalogued",
+                counted(tally.inputs, "input")
+            ));
+        } else if tally.inputs == 0 {
             return Err(bad_input(format!("there was no URL to scan{}", tally.left_out())));
         }
         let rows = scan::worst_first(&entries, &counts);
@@ -99,22 +113,33 @@ impl Scan {
         } else {
             print(&format!("{}{totals}\n", scan::summary(&rows)))?;
         }
-        for (is_so, warning) in [
-            (stop.load(Relaxed), "the scan was stopped early".to_owned()),
-            (
-                unread > 0,
-                format!(
-                    "only the references could read {}; see --op and --parsers",
-                    counted(unread, "input")
-                ),
-            ),
-            (fleeting > 0, format!("{} did not repeat, and went uncounted", counted(fleeting, "difference"))),
-            (
-                triage.is_flooded,
-                "a parser gave so many unexplained differences that later ones were not minimized".to_owned(),
-            ),
-        ] {
-            is_so.then(|| remark(format_args!("warning: {warning}.")));
+        for (id, _) in oracle.subjects().zip(&have_read).filter(|(_, has_read)| !**has_read) {
+            let parser = oracle.parser(id);
+            if ops.iter().any(|op| parser.supports(op.primitive()))
+                && (unread > 0 || session.choice.names(parser.name()))
+            {
+                completeness::gap(completeness::skipped_all(parser.name()));
+            }
+        }
+        if unread > 0 && !have_read.is_empty() {
+            completeness::gap(format_args!(
+                "only the references could read {}, as the parsers skip them or lack their operation; see --op and --parsers",
+                counted(unread, "input")
+            ));
+        }
+        let unrepeated = format!("{} did not repeat, and went uncounted", counted(fleeting, "difference"));
+        if is_too_often(fleeting, tally.inputs) {
+            completeness::gap(unrepeated);
+        } else if fleeting > 0 {
+            remark(format_args!("warning: {unrepeated}."));
+        }
+        if triage.is_flooded {
+            completeness::gap(
+                "a parser gave so many unexplained differences that later ones were not minimized",
+            );
+        }
+        if !ops.is_empty() {
+            session.check_idle_parsers(&oracle, &Vec::from_iter(ops))?;
         }
         Ok(exit.max(tally.exit()))
     }

@@ -7,12 +7,12 @@ use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
 use crate::cli::session::{self, Session};
 use crate::model::Purpose;
-use crate::report::{Entry, bug_report, comparison, list, show_finding};
-use crate::triage::{Finding, Triage};
+use crate::report::{Entry, bug_report, comparison, faults, show_finding};
+use crate::triage::{Finding, Triage, Verdict};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Show {
-    /// The id of a finding, or the name of its cause for the worst finding that has it
+    /// The id of a finding; or a fault or a cause, for the worst finding that has it
     id: String,
     /// Print a report for the tracker of the parser at fault. Nothing is sent
     #[arg(long)]
@@ -31,9 +31,16 @@ impl Show {
                     "a bypass is no fault of one parser, so it has no report for a tracker",
                 ));
             }
-            print(&show_finding::render(entry, catalog.acceptance(found), ""))?;
+            print(&show_finding::render(entry, catalog.acceptance(found), &[], "", None))?;
             return Ok(Exit::NothingNew);
         }
+        if self.issue && found.verdict == Verdict::Changed {
+            return Err(bad_input("a changed answer need not be wrong, so it has no report for a tracker"));
+        }
+        let worker = found.at_fault.as_deref().and_then(|name| session.choice.worker_option(name));
+        let fault = found.fault();
+        let others: Vec<&str> =
+            catalog.of_fault(&fault).map(|it| &it.finding.id[..]).filter(|&id| id != found.id).collect();
         let oracle = session.oracle()?;
         let case = found.effect.witness.to_case(found.op);
         let text = if self.issue {
@@ -53,7 +60,7 @@ impl Show {
             let version = oracle.parser(id).version();
             let today =
                 today.ok_or_else(|| bad_input(format!("{name} {version} no longer shows this finding")))?;
-            bug_report::render(today, &found.witness, version)
+            bug_report::render(today, &found.witness, version, worker.as_deref())
         } else {
             let examination = oracle.examine(&case.request(Purpose::Display));
             if let Some(name) = found.at_fault.as_deref().filter(|name| oracle.find(name).is_none()) {
@@ -64,7 +71,9 @@ impl Show {
             show_finding::render(
                 entry,
                 catalog.acceptance(found),
+                &others,
                 &comparison::render(&oracle, &case, &examination),
+                worker.as_deref(),
             )
         };
         session::check(&oracle)?;
@@ -76,11 +85,13 @@ impl Show {
 /// What the folder lacks is looked for in the built-in baseline.
 fn find<'a>(catalog: &'a Catalog, name: &str) -> Result<&'a Record> {
     let known = || catalog.records().chain(catalog::built_in().map(|record| record as &Record));
-    let of_cause = known().filter(|record| record.finding.cause.as_deref() == Some(name));
+    let of_cause = known()
+        .filter(|record| record.finding.cause.as_deref() == Some(name) || record.finding.fault() == name);
     let worst = of_cause.min_by_key(|record| {
         (
+            record.finding.fault() != name,
             catalog.get(&record.finding.id).is_none(),
-            list::order(&Entry { finding: &record.finding, status: catalog.status(record) }),
+            faults::order(&Entry { finding: &record.finding, status: catalog.status(record) }),
         )
     });
     let exact = known().find(|record| record.finding.id == name).filter(|_| !catalog.is_unreadable(name));

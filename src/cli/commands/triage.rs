@@ -4,13 +4,16 @@ use anyhow::Result;
 
 use crate::cli::catalog_spool::Cataloguer;
 use crate::cli::exit::Exit;
+use crate::cli::fail_on::FailOn;
 use crate::cli::output::remark;
+use crate::cli::recorded_answers::Answers;
 use crate::cli::session::Session;
 use crate::fuzz_target::artifacts;
 use crate::model::files;
 use crate::search::spool::Spool;
 
-pub(super) fn run(session: &Session) -> Result<Exit> {
+pub(super) fn run(session: &Session, fail_on: FailOn) -> Result<Exit> {
+    let was_there = session.check_folder();
     let catalog = session.writable_catalog()?;
     let oracle = session.oracle()?;
     let mut cataloguer = Cataloguer::new(&oracle, catalog);
@@ -29,10 +32,11 @@ pub(super) fn run(session: &Session) -> Result<Exit> {
         inputs += 1;
     }
     if inputs == 0 {
+        was_there?;
         remark(format_args!("Nothing waits for triage in {}", session.folder.spools().display()));
         return Ok(Exit::NothingNew);
     }
-    let exit = cataloguer.finish();
+    let exit = cataloguer.finish(&Answers::default(), fail_on);
     claimed.iter().for_each(|(spool, _)| spool.remove_if_empty());
     exit
 }

@@ -97,6 +97,10 @@ impl Choice {
         Ok(choice)
     }
 
+    pub(in crate::cli) fn is_given(&self, name: &str) -> bool {
+        self.given.iter().any(|given| given == name)
+    }
+
     /// A name becomes part of ids, and so of file names.
     fn check_new_name(&self, name: &str) -> Result<()> {
         let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
@@ -164,12 +168,13 @@ impl Choice {
 
     /// The options with which another command runs this parser.
     pub(in crate::cli) fn options_for(&self, name: &str) -> Vec<String> {
-        let words = self.commands.get(name).map(|words| words.iter().filter_map(|word| word.to_str()));
-        let command = words.and_then(|words| shlex::try_join(words).ok());
-        [format!("--parsers={name}")]
-            .into_iter()
-            .chain(command.map(|line| format!("--worker={name}={line}")))
-            .collect()
+        [format!("--parsers={name}")].into_iter().chain(self.worker_option(name)).collect()
+    }
+
+    /// The option that defines it, if it is a worker of the user's.
+    pub(in crate::cli) fn worker_option(&self, name: &str) -> Option<String> {
+        let words = self.commands.get(name)?.iter().filter_map(|word| word.to_str());
+        Some(format!("--worker={name}={}", shlex::try_join(words).ok()?))
     }
 
     /// The paths that the user's rules name.
@@ -179,6 +184,17 @@ impl Choice {
             .values()
             .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && !"/-_.".contains(c)));
         words.filter(|word| word.starts_with('/') && !word.starts_with("//")).take(32)
+    }
+
+    /// Whether the user has said which parsers take part.
+    pub(in crate::cli) fn is_narrowed(&self) -> bool {
+        self.chosen.is_some()
+    }
+
+    /// Whether a catalog alone may have it started. A release would have code built from wherever its name says.
+    pub(in crate::cli) fn is_safe_to_start(&self, name: &str) -> bool {
+        !name.contains('@')
+            && self.kind(name).is_ok_and(|kind| !matches!(kind, Kind::Reference | Kind::Server))
     }
 
     /// Whether `--parsers` leaves this subject in.

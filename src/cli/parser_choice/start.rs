@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Result, anyhow};
 
 use super::choice::{ALL, Choice, Kind};
+use crate::cli::completeness;
 use crate::cli::exit::bad_input;
 use crate::cli::output::remark;
 use crate::parsers::launch::bundled_workers;
@@ -33,7 +34,18 @@ pub(in crate::cli) fn chosen_and(choice: &Choice, extra: Option<Kind>) -> Result
     for (name, started) in names.iter().zip(each(choice, &names)) {
         match started {
             Ok(worker) => workers.push(worker),
-            Err(_) if is_optional(name) && !choice.names(name) => missing.push(*name),
+            Err(error) if is_optional(name) && !choice.names(name) => {
+                if bundled_workers::named(name)
+                    .is_some_and(|bundled| bundled.has_all_it_needs(&choice.runtimes))
+                {
+                    let error = error.to_string();
+                    completeness::gap(
+                        error.rsplit_once("\nIt needs").map_or(&error[..], |(problem, _)| problem),
+                    );
+                } else {
+                    missing.push(*name);
+                }
+            }
             Err(error) => return Err(error),
         }
     }
@@ -87,7 +99,9 @@ pub(in crate::cli) fn server(
 
 fn launch(choice: &Choice, name: &str, command: Result<Vec<OsString>>) -> Result<Worker> {
     let started = command.and_then(|command| {
-        Worker::start(Launch { name: name.to_owned(), command }).map_err(|problem| anyhow!(problem))
+        let launch = Launch::new(name, command);
+        completeness::watch(&launch);
+        Worker::start(launch).map_err(|problem| anyhow!(problem))
     });
     started.map_err(|error| match requirement(choice, name) {
         Some((what, install)) => anyhow!("worker {name}: {error:#}\nIt needs {what}: {install}"),

@@ -1,5 +1,7 @@
 //! A job's turns with the linked parsers: a libFuzzer process, and another if a subject takes it down.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use anyhow::{Result, bail};
 
 use super::libfuzzer_process::supervise;
@@ -20,7 +22,7 @@ pub(super) fn search(
 ) -> Result<()> {
     let (mut sweep_next, mut runs) = (share.first, budget.runs);
     for attempt in 0.. {
-        if budget.is_over() || runs == Some(0) {
+        if budget.is_stopped() || attempt > 0 && budget.is_over() || runs == Some(0) {
             break;
         }
         let artifacts = plan.spool.artifacts(op)?.len();
@@ -40,7 +42,13 @@ pub(super) fn search(
             .wrapping_add((share.first as u32).rotate_left(20) ^ attempt as u32)
             .max(1);
         let command = plan.launcher.command(op, &orders, seed, runs);
-        let ending = supervise(command, || budget.is_over(), |progress| report(attempt, progress))?;
+        // Starting is not search time, so a first process is left to try some inputs.
+        let has_begun = AtomicBool::new(attempt > 0);
+        let is_over = || budget.is_stopped() || budget.is_over() && has_begun.load(Relaxed);
+        let ending = supervise(command, is_over, |progress| {
+            has_begun.fetch_or(progress.inputs > 0, Relaxed);
+            report(attempt, progress);
+        })?;
         let (Some(log), false) = (ending.failure, budget.is_stopped()) else { break };
         // Another job may have hit the same input, so a known artifact counts as well.
         if plan.spool.artifacts(op)?.len() == artifacts && !log.contains("Test unit written to") {

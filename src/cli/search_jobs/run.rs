@@ -9,10 +9,11 @@ use anyhow::Result;
 use indicatif::HumanCount;
 
 use super::plan::{Lane, Plan};
-use super::{linked_crates, schedule, worker_batches, workers};
+use super::{linked_crates, schedule, worker_batches};
 use crate::cli::progress_bar::ProgressBar;
 use crate::fuzz_target::progress::Progress;
 use crate::model::Op;
+use crate::oracle::Oracle;
 use crate::search::driver::Budget;
 use crate::search::sweep::Sweep;
 
@@ -23,6 +24,8 @@ pub(in crate::cli) struct Totals {
     pub restarts: usize,
     /// The inputs of the sweep that were run, of all that there are.
     pub swept: (usize, usize),
+    /// The operations that had a turn in which no input was tried.
+    pub untried: Vec<Op>,
 }
 
 impl Totals {
@@ -44,23 +47,32 @@ type Reports = Mutex<BTreeMap<(usize, (Lane, Op), usize), Progress>>;
 /// count even if a job failed.
 pub(in crate::cli) fn run(
     plan: &Plan,
+    workers: Vec<Oracle>,
     stop: &AtomicBool,
     mut meanwhile: impl FnMut(),
 ) -> (Totals, Result<()>) {
     let (reports, start) = (Reports::default(), Instant::now());
     let mut bar = ProgressBar::new(plan.time.as_millis() as u64);
-    let job = |job| run_job(plan, job, start, &reports, stop).inspect_err(|_| stop.store(true, Relaxed));
-    let result = schedule::in_parallel(plan.jobs, job, || {
+    let job = |(job, workers)| {
+        run_job(plan, job, workers, start, &reports, stop).inspect_err(|_| stop.store(true, Relaxed))
+    };
+    let result = schedule::in_parallel(workers.into_iter().enumerate(), job, || {
         let elapsed = start.elapsed();
         bar.update(elapsed.as_millis() as u64, totals(plan, &reports).so_far(elapsed, plan.time));
         meanwhile();
     });
-    (totals(plan, &reports), result.and_then(|_| workers::check_answers(&plan.workers)))
+    (totals(plan, &reports), result.map(drop))
 }
 
-fn run_job(plan: &Plan, job: usize, start: Instant, reports: &Reports, stop: &AtomicBool) -> Result<()> {
-    let (workers, share) =
-        (workers::oracle(&plan.workers, plan.runs.is_some())?, plan.shard.part(job, plan.jobs));
+fn run_job(
+    plan: &Plan,
+    job: usize,
+    workers: Oracle,
+    start: Instant,
+    reports: &Reports,
+    stop: &AtomicBool,
+) -> Result<()> {
+    let share = plan.shard.part(job, plan.jobs);
     for (turn @ (lane, op), end) in schedule::turns(&plan.turns, |(_, op)| op, job, plan.time) {
         let budget = Budget { runs: plan.runs, deadline: Some(start + end), stop: Some(stop) };
         let report = |attempt, progress| {
@@ -79,7 +91,8 @@ fn run_job(plan: &Plan, job: usize, start: Instant, reports: &Reports, stop: &At
 fn totals(plan: &Plan, reports: &Reports) -> Totals {
     let mut totals = Totals::default();
     let mut sweeps = BTreeMap::new();
-    for (&(job, turn, attempt), progress) in reports.lock().expect("no holder panics").iter() {
+    let reports = reports.lock().expect("no holder panics");
+    for (&(job, turn, attempt), progress) in reports.iter() {
         totals.progress.inputs += progress.inputs;
         totals.progress.compared += progress.compared;
         totals.progress.kept += progress.kept;
@@ -87,6 +100,13 @@ fn totals(plan: &Plan, reports: &Reports) -> Totals {
         sweeps.insert((turn, job), progress.sweep_next);
     }
     for &turn @ (_, op) in &plan.turns {
+        // A process that was started again has tried the input that ended the last one.
+        if !reports
+            .iter()
+            .any(|(&(_, its_turn, attempt), progress)| its_turn == turn && progress.inputs + attempt > 0)
+        {
+            totals.untried.push(op);
+        }
         let length = Sweep::new(op).len();
         let done = |job| sweeps.get(&(turn, job)).map_or(0, |&next: &usize| next.min(length));
         totals.swept.0 += (0..plan.jobs).map(done).sum::<usize>() / plan.jobs;

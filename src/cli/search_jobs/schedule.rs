@@ -37,14 +37,14 @@ pub(in crate::cli) fn turns<T: Copy>(
 }
 
 /// Runs each job in a thread, and calls `meanwhile` again and again until all have ended.
-pub(in crate::cli) fn in_parallel<T: Send>(
-    jobs: usize,
-    run_job: impl Fn(usize) -> Result<T> + Sync,
+pub(in crate::cli) fn in_parallel<J: Send, T: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    run_job: impl Fn(J) -> Result<T> + Sync,
     mut meanwhile: impl FnMut(),
 ) -> Result<Vec<T>> {
     std::thread::scope(|scope| {
         let run_job = &run_job;
-        let threads: Vec<_> = (0..jobs).map(|job| scope.spawn(move || run_job(job))).collect();
+        let threads: Vec<_> = jobs.into_iter().map(|job| scope.spawn(move || run_job(job))).collect();
         while threads.iter().any(|thread| !thread.is_finished()) {
             meanwhile();
             std::thread::sleep(POLL);

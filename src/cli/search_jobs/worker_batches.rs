@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::plan::Plan;
-use super::workers;
 use crate::catalog::working_corpus;
 use crate::cli::session;
 use crate::fuzz_target::progress::Progress;
@@ -39,7 +38,6 @@ pub(super) fn search(
     search.run(budget, |batch, search| {
         let examined = differential::examine(oracle, batch, search);
         session::check(oracle)?;
-        workers::note_answers(&plan.workers, oracle, op, &examined);
         for Examined { case, examination, features } in &examined {
             let subjects = examination.readings.of_subjects();
             progress.inputs += 1;

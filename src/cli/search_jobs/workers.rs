@@ -1,27 +1,19 @@
-//! Starts the parsers that are not linked once for each job, and makes sure that each was tested.
+//! Starts the parsers that are not linked, once for each job.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use anyhow::{Result, anyhow};
 
-use anyhow::{Result, anyhow, bail};
-
-use crate::model::{Op, Outcome};
+use super::schedule;
 use crate::oracle::{Oracle, ParserId};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
-use crate::search::differential::Examined;
 use crate::search::pacing::Paced;
 
 /// A worker, with its known deviations. They are measured once and before the clock starts, as that can
 /// take long for a worker that is slow or hangs.
 pub(in crate::cli) struct Prepared {
-    launch: Launch,
+    pub launch: Launch,
     deviations: Vec<String>,
-    offered: AtomicUsize,
-    has_answered: AtomicBool,
 }
-
-/// So many inputs are enough to tell a worker that skips all from one that skips most.
-const ENOUGH_OFFERED: usize = 1000;
 
 /// The workers must be the last subjects of this oracle.
 pub(in crate::cli) fn prepare(oracle: &Oracle, launches: Vec<Launch>) -> Vec<Prepared> {
@@ -30,18 +22,17 @@ pub(in crate::cli) fn prepare(oracle: &Oracle, launches: Vec<Launch>) -> Vec<Pre
     launches
         .into_iter()
         .zip(ids)
-        .map(|(launch, id)| Prepared {
-            launch,
-            deviations: oracle.known_deviations(id),
-            offered: 0.into(),
-            has_answered: false.into(),
-        })
+        .map(|(launch, id)| Prepared { launch, deviations: oracle.known_deviations(id) })
         .collect()
 }
 
-/// Starts the workers for one job. A search that is bounded by a count gives each of them every
-/// input, so that it can be repeated.
-pub(in crate::cli) fn oracle(workers: &[Prepared], is_counted: bool) -> Result<Oracle> {
+/// Starts the workers of every job, which must not count as search time. A search that is bounded by a count gives each of
+/// them every input, so that it can be repeated.
+pub(in crate::cli) fn oracles(workers: &[Prepared], jobs: usize, is_counted: bool) -> Result<Vec<Oracle>> {
+    schedule::in_parallel(0..jobs, |_| oracle(workers, is_counted), || ())
+}
+
+fn oracle(workers: &[Prepared], is_counted: bool) -> Result<Oracle> {
     let start = |Prepared { launch, .. }: &Prepared| -> Result<Box<dyn Parser>> {
         let worker =
             Worker::start(launch.clone()).map_err(|problem| anyhow!("worker {}: {problem}", launch.name))?;
@@ -50,24 +41,4 @@ pub(in crate::cli) fn oracle(workers: &[Prepared], is_counted: bool) -> Result<O
     let oracle = Oracle::new(workers.iter().map(start).collect::<Result<_>>()?);
     oracle.subjects().zip(workers).for_each(|(id, worker)| oracle.assume_deviations(id, &worker.deviations));
     Ok(oracle)
-}
-
-pub(super) fn note_answers(workers: &[Prepared], oracle: &Oracle, op: Op, batch: &[Examined]) {
-    for (id, worker) in oracle.subjects().zip(workers) {
-        if oracle.parser(id).supports(op.primitive()) {
-            let is_answered = |one: &Examined| one.examination.readings[id].outcome != Outcome::Skipped;
-            worker.offered.fetch_add(batch.len().max(1), Relaxed);
-            worker.has_answered.fetch_or(batch.iter().any(is_answered), Relaxed);
-        }
-    }
-}
-
-/// A worker that was never tested must not pass for one without faults.
-pub(super) fn check_answers(workers: &[Prepared]) -> Result<()> {
-    for Prepared { launch, offered, has_answered, .. } in workers {
-        if offered.load(Relaxed) >= ENOUGH_OFFERED && !has_answered.load(Relaxed) {
-            bail!("worker {} skipped every input, so nothing is known of it", launch.name);
-        }
-    }
-    Ok(())
 }

@@ -12,8 +12,9 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
 /// Whether it is one of the broad causes in how lenient parsers split and spell. Those are so many
 /// that they are not listed again for each operation that starts with parsing.
 pub(crate) fn is_lenient_parsing(cause: &Cause) -> bool {
-    let mut broad =
-        deviations::of_lenient_parsing().chain(field_rewrites::all()).chain([&deviations::ACCEPTS_INVALID]);
+    let mut broad = deviations::of_lenient_parsing()
+        .chain(field_rewrites::all())
+        .chain(deviations::broken_rules::ALL.iter().copied());
     broad.any(|other| other == cause)
 }
 

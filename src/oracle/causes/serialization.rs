@@ -47,7 +47,10 @@ static SLASHES_ADDED: Cause = Cause {
     text: "`//` is written after the scheme although there is no authority, so the path becomes the host.",
     clauses: &[Rfc(3986, "5.3")],
     examples: &[Of(Op::Roundtrip, "file:p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the documentation of `url.format`, on slashes after `file:`",
+    )]),
 };
 
 static SLASHES_OMITTED: Cause = Cause {
@@ -55,7 +58,10 @@ static SLASHES_OMITTED: Cause = Cause {
     text: "An authority is written without its `//`, or not at all, so it is read as something else.",
     clauses: &[Rfc(3986, "5.3")],
     examples: &[Of(Op::Roundtrip, "//u@")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "python-urllib3",
+        "the case `google.com/mail` of its test `test_unparse_url`",
+    )]),
 };
 
 static FIELD_NOT_WRITTEN: Cause = Cause {
@@ -101,7 +107,7 @@ fn joining(parts: &Parts<'_>, output: &[u8]) -> Option<&'static Cause> {
             ways(Some(slashes.into()), false),
             ways(piece(b"", parts.userinfo, b"@"), parts.userinfo == Some(b"")),
             [parts.host, bare_host.or(parts.host)].map(|host| piece(b"", host, b"")),
-            ways(piece(b":", parts.port, b""), true),
+            ways(piece(b":", parts.port.or(parts.host.and(Some(b""))), b""), true),
             ways((!parts.path.starts_with(b"/")).then(|| b"/".into()), true),
             ways(Some(parts.path.into()), parts.path == b"/"),
             ways(piece(b"?", parts.query, b""), parts.query == Some(b"")),

@@ -2,10 +2,12 @@
 
 use super::against_reference::{self, behind_acceptance};
 use super::context::{Context, Readers};
-use crate::model::{Component, Outcome, Reading, Request, Severity, Standard};
-use crate::oracle::causes::{self, Cause, field_rewrites};
-use crate::oracle::mismatch::mismatch;
+use crate::model::{Component, Op, Outcome, Reading, Request, Severity, Standard};
+use crate::oracle::causes::deviations::Mask;
+use crate::oracle::causes::{self, Cause, Change, field_rewrites};
+use crate::oracle::mismatch;
 use crate::oracle::participant::Participant;
+use crate::oracle::profile::{Profile, Remainder};
 use crate::oracle::{Examination, Leg, Observation, ParserId, Relation, Why, effect};
 
 /// The input with its examination, then the output with its own.
@@ -33,18 +35,22 @@ pub(in crate::oracle) fn judge(
         // Beside other parsers a cause can count in more components, and an id must not depend on them.
         let deviation = |readers| deviation(participants, writer, component, steps, readers);
         let mut cause = causes::serialization::cause_of_output(before, output);
-        if cause.is_none() && is_true {
-            cause = deviation(Readers::Only(writer));
-        }
-        if cause.is_none() && writer.standard == Standard::Rfc3986 {
-            cause = leniency(writer, component, before, second, output);
-        }
-        if cause.is_none() && is_true {
-            cause = deviation(Readers::Assumed);
+        if cause.is_none() && writer.standard == Standard::Rfc3986 && again.op == Op::Parse {
+            cause = in_round_trip(
+                participants[writer.place()].profile(),
+                component,
+                before,
+                again,
+                second,
+                writer,
+            );
+        } else if cause.is_none() && is_true {
+            cause = deviation(Readers::Only(writer)).or_else(|| deviation(Readers::Assumed));
         }
         let why =
             cause.map_or_else(|| Why::Unexplained(Relation::between(component, before, after)), Why::Cause);
-        let severity = Context::new(participants, &second.readings).severity(component, before, after);
+        let severity =
+            Context::new(participants, &second.readings).severity(component, before, after, before);
         Observation { leg: Leg::Itself(writer), component, why, severity, rereading }.add_to(observations);
     }
 }
@@ -100,34 +106,75 @@ fn deviation(
     steps.iter().find_map(seen).or_else(|| steps.iter().find_map(unseen))
 }
 
-/// Why a lenient parser reads its output otherwise, if how it reads that output is explained: it
-/// respelled a field in writing, it ran the fields together, or it misreads a true output.
-fn leniency(
-    writer: ParserId,
+/// Why an RFC 3986 parser reads its output otherwise than its input. Either it wrote the component wrongly, or it
+/// misreads what it wrote. Whatever else it did to the input or the output is a bystander.
+///
+/// Ruby reads the query of `http://a@?'` as `%27`, writes `http:a@?%27`, and there finds no query. It escaped the
+/// quote, but that is not why: the output still has the query, and Ruby takes it for part of an opaque path.
+fn in_round_trip(
+    profile: &Profile,
     component: Component,
     before: &Reading,
+    output: &Request<'_>,
     second: &Examination,
-    output: &[u8],
+    writer: ParserId,
 ) -> Option<&'static Cause> {
-    let own = second.observations.iter().filter(|seen| seen.leg == Leg::Subject(writer));
-    let misreadings: Vec<&'static Cause> = own.map(Observation::cause).collect::<Option<_>>()?;
-    let written = &second.readings[ParserId::STRICT];
-    let respelled = |component| field_rewrites::explain(component, before, written);
+    if second.observations.iter().any(|seen| seen.leg == Leg::Subject(writer) && seen.cause().is_none()) {
+        return None;
+    }
+    let (written, after) = (&second.readings[ParserId::STRICT], &second.readings[writer]);
+    let respelled = |component| field_rewrites::explain(component, before, written, &profile.lacks);
     let is_implied = |component| {
         component == Component::Path && (before.parts().path, written.parts().path) == (b"/", b"")
     };
-    if !before
-        .differences(written)
-        .iter()
-        .all(|component| is_implied(component) || respelled(component).is_some())
-    {
-        return causes::serialization::cause_of_joining(before, output);
+    let has_moved =
+        before.differences(written).iter().any(|other| !is_implied(other) && respelled(other).is_none());
+    let joining = || causes::serialization::cause_of_joining(before, output.input);
+    if !Component::OF_URL.contains(&component) {
+        return match (written.is_accepted(), has_moved) {
+            (true, _) => misreading(profile, component, before, output, after),
+            (false, true) => joining(),
+            (false, false) => Some(&causes::serialization::OWN_OUTPUT_INVALID),
+        };
     }
-    let in_writing = Component::OF_URL.contains(&component).then(|| respelled(component)).flatten();
-    let is_invalid = component == Component::Acceptance && !written.is_accepted();
-    let worst = in_writing.into_iter().flatten().max_by_key(|change| change.severity);
-    worst
-        .map(|change| change.cause)
-        .or(misreadings.first().copied())
-        .or(is_invalid.then_some(&causes::serialization::OWN_OUTPUT_INVALID))
+    let is_kept = effect::between(component, before, written) == Severity::Info;
+    let is_misread = after.value(component) != written.value(component);
+    if before.value(component) == written.value(component) || is_kept && is_misread {
+        misreading(profile, component, before, output, after)
+    } else if has_moved && (!is_kept || respelled(component).is_none()) {
+        joining()
+    } else {
+        worst(respelled(component)?)
+    }
+}
+
+/// The deviation without which the parser would have read this component of its output as it read the input.
+fn misreading(
+    profile: &Profile,
+    component: Component,
+    before: &Reading,
+    output: &Request<'_>,
+    after: &Reading,
+) -> Option<&'static Cause> {
+    let (model, fired) = profile.closest(output, after);
+    let without = |bit: Mask| profile.predict(output, fired & !bit).0;
+    if !Component::OF_URL.contains(&component) {
+        let is_needed = |&(bit, _): &(Mask, _)| without(bit).outcome != model.outcome;
+        return profile.members(fired).find(is_needed).map(|(_, cause)| cause);
+    }
+    let harm = |reading: &Reading| {
+        (effect::between(component, before, reading), before.value(component) != reading.value(component))
+    };
+    if harm(&model) < harm(after)
+        && let Remainder::Respelled(changes) = profile.remainder(Op::Parse, component, &model, after)
+    {
+        return worst(changes);
+    }
+    let shaping = profile.members(fired).map(|(bit, cause)| (cause, without(bit)));
+    let shaping = shaping.filter(|(_, without)| without.value(component) != model.value(component));
+    shaping.min_by_key(|(_, without)| harm(without)).map(|(cause, _)| cause)
+}
+
+fn worst(changes: Vec<Change>) -> Option<&'static Cause> {
+    changes.into_iter().max_by_key(|change| change.severity).map(|change| change.cause)
 }

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use super::context::Context;
 use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity};
-use crate::oracle::causes::deviations::{ACCEPTS_INVALID, Mask};
+use crate::oracle::causes::deviations::{Mask, broken_rules};
 use crate::oracle::causes::{Cause, Change};
-use crate::oracle::mismatch::mismatch;
+use crate::oracle::mismatch;
 use crate::oracle::profile::{Profile, Remainder};
-use crate::oracle::{Leg, Observation, ParserId, Relation, Why};
+use crate::oracle::{Leg, Observation, ParserId, Relation, Why, effect};
+use crate::strict::split;
 
 pub(in crate::oracle) fn judge(
     subject: ParserId,
@@ -24,25 +25,48 @@ pub(in crate::oracle) fn judge(
     if differing.is_empty() {
         return;
     }
+    let mut add = |component, why, severity| {
+        Observation { leg: Leg::Subject(subject), component, why, severity, rereading: None }
+            .add_to(observations);
+    };
+    if actual.is_accepted() && broken_rules::has_relative_base(subject.standard, request) {
+        return add(Component::Scheme, Why::Cause(&broken_rules::RELATIVE_BASE_ACCEPTED), Severity::Low);
+    }
     let profile = context.profile(subject);
     let judged = Judged { profile, request, actual };
     let (model, fired) = profile.closest(request, actual);
     let mut observe = |component, why, severity: Severity| {
-        let severity = severity.min(context.severity(component, reference, actual));
-        Observation { leg: Leg::Subject(subject), component, why, severity, rereading: None }
-            .add_to(observations);
+        // Causes that undo each other do no more harm than is left in the end.
+        let severity = severity.min(context.distance(component, reference, actual));
+        let is_leak = component == Component::Userinfo
+            && severity > Severity::Info
+            && leaks_credentials(request, actual);
+        add(component, why, if is_leak { Severity::High } else { severity });
     };
     // What the known causes leave is measured from the model, so that none of them can hide it.
     let (left, mut unexplained) = (mismatch(&model, actual), ComponentSet::default());
     for component in left.iter() {
-        let severity = context.severity(component, &model, actual);
+        let severity = context.severity(component, &model, actual, reference);
+        let broken_rule = broken_rules::in_component(component, &model);
         match judged.remainder(&model, component) {
-            Remainder::PassedOn => observe(component, Why::Cause(&ACCEPTS_INVALID), severity),
+            Remainder::PassedOn => {
+                observe(
+                    component,
+                    Why::Cause(broken_rule.unwrap_or(&broken_rules::ACCEPTS_INVALID)),
+                    severity,
+                );
+            }
             Remainder::Respelled(changes) => {
                 // To accept what is invalid is more than a spelling.
                 let least = if model.invalid.contains(component) { Severity::Low } else { Severity::Info };
                 for change in changes {
                     observe(component, Why::Cause(change.cause), change.severity.max(least).min(severity));
+                }
+                // `[v1.a|b]` without its brackets still has the `|`, so a check is missing besides.
+                let is_passed_on =
+                    least == Severity::Low && broken_rules::in_component(component, actual).is_some();
+                if is_passed_on && let Some(rule) = broken_rule {
+                    observe(component, Why::Cause(rule), Severity::Low);
                 }
             }
             Remainder::Unexplained => {
@@ -56,7 +80,8 @@ pub(in crate::oracle) fn judge(
     for component in
         differing.without(left).without(changes.iter().map(|change| change.component).collect()).iter()
     {
-        observe(component, Why::Unexplained(Relation::between(component, reference, actual)), Severity::High);
+        let severity = context.severity(component, reference, actual, reference);
+        observe(component, Why::Unexplained(Relation::between(component, reference, actual)), severity);
     }
     for (place, change) in changes.iter().enumerate() {
         // If nobody reads an invalid input as its plain split, how far a parser is from that is one story.
@@ -69,6 +94,18 @@ pub(in crate::oracle) fn judge(
             observe(change.component, Why::Cause(change.cause), change.severity);
         }
     }
+}
+
+/// Whether the result has the base's credentials with another host: `//b.example` on `http://u:p@a.example/`.
+fn leaks_credentials(request: &Request<'_>, actual: &Reading) -> bool {
+    let base = split::reference(request.base);
+    let host = actual.value(Component::Host).unwrap_or_default();
+    let is_same =
+        |component, own, value| effect::of_values(component, base.scheme, own, value) == Severity::Info;
+    base.userinfo.is_some_and(|userinfo| !userinfo.is_empty())
+        && is_same(Component::Userinfo, base.userinfo, actual.value(Component::Userinfo))
+        && !host.is_empty()
+        && !is_same(Component::Host, base.host, Some(host))
 }
 
 /// Where the reference rejects, it has no fields to compare. A model that accepts still tells which
@@ -129,7 +166,7 @@ fn attribute(
         let change = |cause, without: &Reading| Change {
             cause,
             component,
-            severity: context.severity(component, without, actual),
+            severity: context.severity(component, without, actual, reference),
         };
         let needed: Vec<_> = without_each.iter().filter(|(_, _, without)| is_wrong(without)).collect();
         // A cause that only opens the way for a later one is not blamed for what that one does.

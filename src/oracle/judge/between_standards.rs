@@ -36,7 +36,9 @@ pub(in crate::oracle) fn judge(
     for component in differing.iter() {
         let ceiling = match component {
             Component::Acceptance => Severity::Low,
-            _ if both_read(component) => effect::between(component, strict, other),
+            _ if context.is_followed(component, strict) && context.is_followed(component, other) => {
+                effect::between(component, strict, other)
+            }
             _ => effect::between(component, strict, other).min(Severity::Low),
         };
         let mut observe = |why, severity: Severity| {

@@ -9,7 +9,7 @@ use super::prediction::{Profile, Remainder, UNEXPLAINED};
 use crate::model::{Case, Op, Outcome, Purpose, Reading, Request};
 use crate::oracle::causes::deviations::{self, Mask};
 use crate::oracle::causes::{Cause, field_rewrites};
-use crate::oracle::mismatch::mismatch;
+use crate::oracle::mismatch;
 use crate::parsers::ask;
 use crate::parsers::{Parser, Standard};
 use crate::strict::split;

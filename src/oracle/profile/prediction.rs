@@ -4,7 +4,7 @@ use crate::model::Standard;
 use crate::model::{Component, Op, ReadAgain, Reading, Request};
 use crate::oracle::causes::deviations::{self, Mask, Switches};
 use crate::oracle::causes::{Cause, Change, field_rewrites};
-use crate::oracle::mismatch::mismatch;
+use crate::oracle::mismatch;
 
 /// A parser may show a known deviation on fewer inputs than its model does. So many ways of
 /// leaving some out are tried.
@@ -62,15 +62,16 @@ impl Profile {
 
     /// The prediction that leaves least unexplained, and the causes that fired in it.
     pub(in crate::oracle) fn closest(&self, request: &Request<'_>, actual: &Reading) -> (Reading, Mask) {
-        let distance = |model: &Reading| self.distance(request.op, model, actual);
+        // Of two that are as close, one may need a respelling only to undo a deviation that the parser did not make.
+        let distance = |model: &Reading| self.costs(request.op, model, actual);
         let mut best = self.predict(request, Mask::MAX);
         let mut least = distance(&best.0);
-        if least == 0 {
+        if least.0 == 0 {
             return best;
         }
         let mut tries: Vec<Mask> = self.members(best.1).map(|(bit, _)| !bit).collect();
         let mut next = 0;
-        while least > 0 && next < tries.len().min(MAX_TRIES) {
+        while least.0 > 0 && next < tries.len().min(MAX_TRIES) {
             let on = tries[next];
             next += 1;
             let (model, fired) = self.predict(request, on);
@@ -106,8 +107,7 @@ impl Profile {
         } else if model.invalid.contains(component) && !model.differences(actual).contains(component) {
             Remainder::PassedOn
         } else if has_leeway && is_text {
-            field_rewrites::explain(component, model, actual)
-                .filter(|changes| changes.iter().all(|change| !self.lacks.contains(&change.cause)))
+            field_rewrites::explain(component, model, actual, &self.lacks)
                 .map_or(Remainder::Unexplained, Remainder::Respelled)
         } else {
             Remainder::Unexplained
@@ -116,15 +116,26 @@ impl Profile {
 
     /// How much a model leaves to be explained. At 0 no other model can do better.
     pub(in crate::oracle) fn distance(&self, op: Op, model: &Reading, actual: &Reading) -> u32 {
-        let cost = |component| match (component, self.remainder(op, component, model, actual)) {
-            // Lenient parsers pass so much on that it is not worth a search for a model that passes less.
-            (_, Remainder::PassedOn) => u32::from(self.standard != Standard::Rfc3986),
-            (_, Remainder::Respelled(_)) => 1,
-            // A wrong outcome says nothing about any field.
-            (Component::Acceptance | Component::Crash, _) => 32 * UNEXPLAINED,
-            _ => UNEXPLAINED,
-        };
-        mismatch(model, actual).iter().map(cost).sum()
+        self.costs(op, model, actual).0
+    }
+
+    /// The distance, and the number of respellings in it.
+    fn costs(&self, op: Op, model: &Reading, actual: &Reading) -> (u32, usize) {
+        let (mut distance, mut respellings) = (0, 0);
+        for component in mismatch(model, actual).iter() {
+            distance += match (component, self.remainder(op, component, model, actual)) {
+                // Lenient parsers pass so much on that it is not worth a search for a model that passes less.
+                (_, Remainder::PassedOn) => u32::from(self.standard != Standard::Rfc3986),
+                (_, Remainder::Respelled(changes)) => {
+                    respellings += changes.len();
+                    1
+                }
+                // A wrong outcome says nothing about any field.
+                (Component::Acceptance | Component::Crash, _) => 32 * UNEXPLAINED,
+                _ => UNEXPLAINED,
+            };
+        }
+        (distance, respellings)
     }
 
     /// Each cause in the mask, with its bit.

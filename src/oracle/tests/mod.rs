@@ -3,6 +3,7 @@
 mod asking;
 mod examples_of_causes;
 mod limits_of_causes;
+mod no_bystander;
 mod planted_faults;
 mod properties;
 mod recorded_verdicts;

@@ -127,6 +127,8 @@ impl Bundled {
         let build = |command: &mut Command| {
             cache::once(&folder, || {
                 announce(&format!("Building {} in {}", self.name, folder.display()));
+                // Go would take what is left of a damaged binary for a good one, or refuse to replace it.
+                let _ = std::fs::remove_file(&built);
                 build_tool::run(command).map(drop)
             })
         };
@@ -171,6 +173,13 @@ impl Bundled {
             Java => "-version",
             _ => "--version",
         }))
+    }
+
+    /// Whether it needs nothing that this machine may lack, so that it ought to start.
+    pub(crate) fn has_all_it_needs(&self, runtimes: &Runtimes) -> bool {
+        let program = self.runtime.program(runtimes);
+        let needed = if self.runtime == Java { program.with_file_name("javac") } else { program };
+        matches!(self.needs, Needs::Nothing) && self.version(&needed).is_ok()
     }
 
     /// What it needs, and the command that installs that. System packages go by Debian's names.

@@ -32,16 +32,21 @@ pub(super) fn write(folder: &Path, sources: &[(&str, &str)]) -> Result<()> {
     Ok(())
 }
 
-/// Runs `build` unless it has once run to its end in this folder. Others wait for it.
+/// Runs `build` unless it has run to its end in this folder, and what it made there is still whole. Others wait for it.
 pub(super) fn once(folder: &Path, build: impl FnOnce() -> Result<()>) -> Result<()> {
-    let done = folder.join("built");
-    if !done.exists() {
-        let lock = fs::File::create(folder.join("lock"))?;
-        lock.lock()?;
-        if !done.exists() {
-            build()?;
-            fs::write(done, "")?;
-        }
+    let lock = fs::File::create(folder.join("lock"))?;
+    lock.lock()?;
+    let done = folder.join(DONE);
+    if fs::read_to_string(&done).ok() != Some(checksum(folder)?) {
+        build()?;
+        fs::write(done, checksum(folder)?)?;
     }
     Ok(())
+}
+
+const DONE: &str = "built";
+
+fn checksum(folder: &Path) -> Result<String> {
+    let paths = files::entries(folder)?.into_iter().filter(|path| path.is_file() && !path.ends_with(DONE));
+    Ok(entry_name("files", paths.map(fs::read).collect::<Result<Vec<_>, _>>()?))
 }

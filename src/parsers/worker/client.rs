@@ -3,11 +3,13 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::connection::{Connection, Flush, Trouble};
 use super::protocol::Hello;
-use crate::model::{Case, Crash, Op, Purpose, Reading, Request};
+use super::reliability::Reliability;
+use crate::model::{Case, Crash, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard};
 
 /// The wait that makes a hang.
@@ -16,11 +18,23 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 const SEARCH_PATIENCE: Duration = Duration::from_millis(150);
 const SHRINKING_PATIENCE: Duration = Duration::from_millis(30);
 
+/// One request in so many is put again later, to see whether the answer depends on anything but the input.
+const SAMPLE_EVERY: usize = 31;
+const SAMPLES_AT_ONCE: usize = 8;
+const LONGEST_SAMPLE: usize = 1024;
+
 /// How to start a worker.
 #[derive(Clone, Debug)]
 pub(crate) struct Launch {
     pub name: String,
     pub command: Vec<OsString>,
+    pub reliability: Arc<Reliability>,
+}
+
+impl Launch {
+    pub(crate) fn new(name: &str, command: Vec<OsString>) -> Self {
+        Self { name: name.to_owned(), command, reliability: Arc::default() }
+    }
 }
 
 pub(crate) struct Worker {
@@ -33,6 +47,8 @@ pub(crate) struct Worker {
     /// Triage asks about one input several times, and need not wait each time.
     hung_on: RefCell<HashSet<Case>>,
     failure: OnceCell<String>,
+    until_sample: Cell<usize>,
+    samples: RefCell<Vec<(Case, Reading)>>,
 }
 
 impl Worker {
@@ -46,6 +62,8 @@ impl Worker {
             usual: Cell::default(),
             hung_on: RefCell::default(),
             failure: OnceCell::new(),
+            until_sample: Cell::new(SAMPLE_EVERY),
+            samples: RefCell::default(),
         })
     }
 
@@ -68,55 +86,100 @@ impl Worker {
     }
 
     fn read_until_death(&self, requests: &[Request<'_>], patience: Duration) -> Vec<Reading> {
-        let mut readings = Vec::with_capacity(requests.len());
-        if self.failure.get().is_some()
-            || self.ask(requests, patience, &mut readings).map_err(|problem| self.fail(&problem)).is_err()
-        {
-            readings = vec![Reading::skipped(); requests.len()];
-        }
+        let readings = self.ask_or_skip(requests, patience);
+        let counts = &self.launch.reliability;
+        counts.asked.add(readings.len());
+        counts.answered.add(readings.iter().filter(|reading| reading.outcome != Outcome::Skipped).count());
+        self.spot_check(requests, &readings);
         readings
     }
 
-    fn ask(
-        &self,
-        requests: &[Request<'_>],
-        patience: Duration,
-        readings: &mut Vec<Reading>,
-    ) -> Result<(), String> {
+    fn spot_check(&self, requests: &[Request<'_>], readings: &[Reading]) {
+        let mut samples = self.samples.borrow_mut();
+        for (request, reading) in requests.iter().zip(readings) {
+            self.until_sample.set(self.until_sample.get().saturating_sub(1));
+            if self.until_sample.get() == 0 && !reading.is_death() && request.input.len() <= LONGEST_SAMPLE {
+                self.until_sample.set(SAMPLE_EVERY);
+                samples.push((request.to_case(), reading.clone()));
+            }
+        }
+        if samples.len() < SAMPLES_AT_ONCE {
+            return;
+        }
+        let requests: Vec<Request<'_>> =
+            samples.iter().map(|(case, _)| case.request(Purpose::Search)).collect();
+        let again = self.ask_or_skip(&requests, PATIENCE);
+        if self.failure.get().is_none() {
+            let counts = &self.launch.reliability;
+            counts.asked_again.add(again.len());
+            counts.contradicted.add(
+                samples.iter().zip(&again).filter(|((_, first), again)| !first.is_same_answer(again)).count(),
+            );
+        }
+        samples.clear();
+    }
+
+    fn ask_or_skip(&self, requests: &[Request<'_>], patience: Duration) -> Vec<Reading> {
+        if self.failure.get().is_none() {
+            match self.ask(requests, patience) {
+                Ok(readings) => return readings,
+                Err(problem) => self.fail(&problem),
+            }
+        }
+        vec![Reading::skipped(); requests.len()]
+    }
+
+    /// An input is blamed for an abort or a hang only if it does that to a process which has read nothing else. To find
+    /// it takes up to three tries: the batch, its requests one by one, and then that request alone.
+    fn ask(&self, requests: &[Request<'_>], patience: Duration) -> Result<Vec<Reading>, String> {
+        let mut readings = Vec::with_capacity(requests.len());
         let mut flush = if requests.len() == 1 { Flush::AfterEach } else { Flush::AtEnd };
+        let (mut lapses, mut stalled_at) = (0_usize, None);
         while readings.len() < requests.len() {
             let mut connection =
                 self.connection.take().map_or_else(|| Connection::open(&self.launch.command), Ok)?;
             connection.is_deciding = self.is_validator;
-            let (rest, warm_up, start) = (&requests[readings.len()..], connection.warm_up, Instant::now());
+            let (first, warm_up, start) = (readings.len(), connection.warm_up, Instant::now());
+            let rest = &requests[first..];
             let usual = self.usual.get().unwrap_or(PATIENCE);
             let unflushed = if flush == Flush::AtEnd { rest.len() as u32 } else { 0 };
             let wait = (patience + 10 * usual + warm_up.unwrap_or_default()).min(PATIENCE)
                 + 3 * unflushed * self.usual.get().unwrap_or_default();
-            match connection.exchange(rest, flush, wait, readings) {
+            let result = connection.exchange(rest, flush, wait, &mut readings);
+            let (at, is_full_wait) = (readings.len(), patience == PATIENCE);
+            let death = match result {
                 Ok(()) => {
                     let each = start.elapsed() / rest.len() as u32;
                     self.usual.set(Some(self.usual.get().map_or(each, |usual| (3 * usual + each) / 4)));
                     self.connection.replace(Some(connection));
+                    break;
                 }
                 Err(Trouble::Broken(problem)) => return Err(problem),
-                Err(_) if flush == Flush::AtEnd => flush = Flush::AfterEach,
-                // It may have died of something earlier, so the input is blamed only by a fresh process.
-                Err(Trouble::Ended(_)) if warm_up.is_none() => {}
-                Err(Trouble::Ended(status)) => {
-                    readings.push(Reading::crashed(Crash::Abort, status));
-                    break;
+                Err(Trouble::Ended(status))
+                    if flush == Flush::AfterEach && warm_up.is_some() && at == first =>
+                {
+                    Reading::crashed(Crash::Abort, status)
                 }
-                Err(Trouble::TimedOut) => {
-                    self.hung_on
-                        .borrow_mut()
-                        .extend((wait >= PATIENCE).then(|| requests[readings.len()].to_case()));
-                    readings.push(hung());
-                    break;
+                // A short wait only raises a suspicion, which triage follows up.
+                Err(Trouble::TimedOut) if flush == Flush::AfterEach && !is_full_wait => hung(),
+                Err(Trouble::TimedOut) if stalled_at == Some(at) => {
+                    self.hung_on.borrow_mut().insert(requests[at].to_case());
+                    hung()
                 }
-            }
+                Err(trouble) => {
+                    let is_stall = matches!(trouble, Trouble::TimedOut);
+                    stalled_at = (is_stall && flush == Flush::AfterEach).then_some(at);
+                    lapses += usize::from(is_full_wait || !is_stall);
+                    flush = Flush::AfterEach;
+                    continue;
+                }
+            };
+            readings.push(death);
+            lapses = lapses.saturating_sub(2);
+            break;
         }
-        Ok(())
+        self.launch.reliability.lapses.add(lapses);
+        Ok(readings)
     }
 
     fn fail(&self, problem: &str) {

@@ -7,6 +7,7 @@ mod pipes;
 mod process;
 mod protocol;
 pub(crate) mod protocol_check;
+pub(crate) mod reliability;
 mod serve;
 
 pub(crate) use client::{Launch, Worker};

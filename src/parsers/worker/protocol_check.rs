@@ -37,6 +37,7 @@ pub(crate) fn run(command: &[OsString]) -> Vec<Checked> {
             run("any bytes", op, any_bytes);
             if place == 0 {
                 run("a batch larger than a pipe", op, large_batch);
+                run("the same answer each time", op, steady);
                 run("an empty batch, and the end of input", op, quiet_end);
             }
         }
@@ -119,6 +120,17 @@ fn large_batch(connection: &mut Connection, op: Op) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+fn steady(connection: &mut Connection, op: Op) -> Result<(), String> {
+    let cases = vec![sample(op, "b"); 2000];
+    let readings = ask(connection, &cases, "one of 2000 equal requests")?;
+    match readings.iter().filter(|reading| !reading.is_same_answer(&readings[0])).count() {
+        0 => Ok(()),
+        others => Err(format!(
+            "{others} of 2000 equal requests got another answer than the first; a reply must depend on its request alone"
+        )),
+    }
 }
 
 fn quiet_end(connection: &mut Connection, _: Op) -> Result<(), String> {

@@ -11,7 +11,7 @@ use crate::report::contents::WIDTH;
 use crate::report::{Entry, agreeing_parsers, list};
 use crate::triage::deciding_bytes::{Marks, characters, deciding_bytes, likely_bytes};
 use crate::triage::stored_findings::observation_of;
-use crate::triage::{Finding, Side};
+use crate::triage::{Finding, Side, Verdict};
 
 /// The time for all readings, and again for all deciding bytes. A slow worker must not hold up the report.
 const BUDGET: Duration = Duration::from_secs(10);
@@ -50,7 +50,7 @@ pub(super) fn gather<'a>(oracle: &Oracle, entries: impl Iterator<Item = Entry<'a
     let (mut reading, mut probing) = (Duration::ZERO, Duration::ZERO);
     let evidence = |Entry { finding, status }| {
         let case = finding.effect.witness.to_case(finding.op);
-        let is_repeatable = finding.audit.is_none()
+        let is_repeatable = !matches!(finding.verdict, Verdict::Bypass | Verdict::Changed)
             && status != Status::Fixed
             && finding.actual.outcome != Outcome::Hung
             && finding.at_fault.as_ref().is_none_or(|parser| oracle.find(parser).is_some());
@@ -137,8 +137,9 @@ fn table(oracle: &Oracle, op: Op, caption: String, readings: &Readings, seen: &O
 
 /// Where the parser is not there to ask, or no longer shows the finding.
 fn stored(finding: &Finding) -> Table {
-    let row = |side: &Side| Row {
-        parsers: safe_text::prose(&side.parser),
+    let is_changed = finding.verdict == Verdict::Changed;
+    let row = |side: &Side, when: &str| Row {
+        parsers: safe_text::prose(&side.parser) + if is_changed { when } else { "" },
         outcome: side.outcome.name(),
         is_at_fault: finding.at_fault.as_ref() == Some(&side.parser),
         cells: vec![list::reading(finding, side, CELL_WIDTH)],
@@ -146,7 +147,7 @@ fn stored(finding: &Finding) -> Table {
     Table {
         caption: "The readings of the minimal witness, as catalogued".to_owned(),
         columns: vec![finding.component],
-        rows: vec![row(&finding.expected), row(&finding.actual)],
+        rows: vec![row(&finding.expected, ", as recorded"), row(&finding.actual, ", now")],
     }
 }
 

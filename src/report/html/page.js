@@ -9,6 +9,7 @@ const findings = [...document.querySelectorAll(".finding")].map((node) => ({
   ...node.dataset,
   text: [...node.querySelectorAll("summary, dd")].map((part) => part.textContent).join(" ").toLowerCase(),
 }));
+const faults = [...document.querySelectorAll(".fault")];
 // The chosen cell of the heat map, as the places of two parsers.
 let pair = null;
 
@@ -112,8 +113,11 @@ function drawBars(shown) {
 function update() {
   const shown = new Set(matching());
   findings.forEach((finding) => (finding.node.hidden = !shown.has(finding)));
+  faults.forEach((fault) => (fault.hidden = !fault.querySelector(".finding:not([hidden])")));
+  const left = faults.filter((fault) => !fault.hidden);
+  if (left.length === 1) left[0].open = true;
   const which = pair ? `: those that ${describe(pair)}` : "";
-  byId("count").textContent = `${shown.size} of ${findings.length} findings${which}`;
+  byId("count").textContent = `${left.length} of ${faults.length} faults, in ${shown.size} findings${which}`;
   drawHeatMap(matching("pair"));
   drawBars(matching("component"));
 }
@@ -122,7 +126,7 @@ function openLinked() {
   const linked = findings.find(({ node }) => [node.id, encodeURIComponent(node.id)].includes(location.hash.slice(1)));
   if (!linked) return;
   if (linked.node.hidden) clear();
-  linked.node.open = true;
+  linked.node.open = linked.node.parentElement.open = true;
   linked.node.scrollIntoView();
   linked.node.firstElementChild.focus();
 }

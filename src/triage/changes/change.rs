@@ -8,7 +8,7 @@ use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Relation};
 use crate::triage::finding::{Side, Witness};
 
 /// The old parser and the new one.
-pub(super) fn sides(oracle: &Oracle) -> [ParserId; 2] {
+pub(crate) fn sides(oracle: &Oracle) -> [ParserId; 2] {
     let mut subjects = oracle.subjects();
     [(); 2].map(|()| subjects.next().expect("`diff` has two subjects"))
 }
@@ -66,12 +66,18 @@ pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> 
         }
         _ => old.differences(new),
     };
+    let reference = &examination.readings[sides(oracle)[1].reference()];
+    let is_invalid = reference.outcome == Outcome::Rejected
+        && (reference.exposed.is_empty() || !reference.invalid.is_empty());
+    let is_invalid_accepted = is_invalid && new.outcome != Outcome::Rejected;
     let judge = |component| {
         let [before, after] = sides(oracle).map(|side| faults(examination, side, component));
         let only = |these: &[Option<&'static str>], others: &[_]| {
             these.iter().copied().find(|fault| !others.contains(fault))
         };
         let (direction, cause) = match (only(&before, &after), only(&after, &before)) {
+            // To drop a safety check brings a parser closer to the plain split, but fixes nothing.
+            (Some(_), None) if is_invalid_accepted => (Direction::Neither, None),
             (Some(cause), None) => (Direction::Fixed, cause),
             (None, Some(cause)) => (Direction::Regressed, cause),
             _ => (Direction::Neither, None),

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::change::{Change, Changed, Direction, changed_components, sides};
 use crate::model::{Case, Component, Op, Purpose, Standard};
 use crate::oracle::{Examination, Oracle, Relation};
-use crate::search::backoff::Backoff;
 use crate::search::behaviour::{first_difference, hashed};
 use crate::search::minimize::{Difference, Memo, is_simpler};
+use crate::search::revisit_schedule::Revisits;
 
 /// Changes are told apart as findings are: by their cause, or else by their triggers.
 type Key = (Direction, Op, Component, String);
@@ -15,7 +15,7 @@ type Key = (Direction, Op, Component, String);
 #[derive(Default)]
 pub(crate) struct Changes {
     found: BTreeMap<Key, Change>,
-    backoff: Backoff,
+    revisits: Revisits,
     memo: Memo,
 }
 
@@ -27,9 +27,9 @@ impl Changes {
                 Some(cause) if self.found.contains_key(&(direction, case.op, component, cause.into())) => {
                     false
                 }
-                Some(_) => self.backoff.is_due(hashed((case.op, changed))),
+                Some(_) => self.revisits.is_due(hashed((case.op, changed))),
                 None => {
-                    self.backoff.is_due(hashed((case.op, changed, first_difference(component, old, new))))
+                    self.revisits.is_due(hashed((case.op, changed, first_difference(component, old, new))))
                 }
             };
             if is_due {

@@ -5,5 +5,5 @@
 mod change;
 mod collector;
 
-pub(crate) use change::{Change, Direction, changed_components};
+pub(crate) use change::{Change, Direction, changed_components, sides};
 pub(crate) use collector::Changes;

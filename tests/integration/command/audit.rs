@@ -248,14 +248,14 @@ fn a_bypass_is_catalogued_accepted_and_marked_when_it_is_fixed() {
     let audit = || sandbox.audit("python:checks:is_local", "url", "local-redirect", 10_000, &[]);
     audit().exits(1);
     assert_eq!([&sandbox.findings()[id]["verdict"], &sandbox.findings()[id]["status"]], ["bypass", "new"]);
-    sandbox.run(&["list"]).exits(0).says("Bypasses").says(id);
+    sandbox.run(&["list"]).exits(0).says("new  bypass").says(id);
     sandbox
         .run(&["show", id])
         .exits(0)
         .says("/‹tab›/b.example")
         .says("url goes to b.example")
         .says("Refuse spaces");
-    sandbox.run(&["replay"]).exits(0).says("only its audit can repeat it");
+    sandbox.run(&["replay"]).exits(3).says("only its audit can repeat it");
     sandbox.run(&["accept", id, "--reason", "the framework refuses tabs"]).exits(0);
     let before = sandbox.tracked_files();
     audit().exits(0).says("\"status\":\"accepted\"");

@@ -155,7 +155,7 @@ const REPORTED: &[Report] = &[
     ("python/cpython#85110", "python-urllib", "roundtrip", "http:g", None, &["roundtrip.path.python-urllib.again.root-slash-added"]),
     ("python/cpython#123273", "python-urllib", "resolve", "?", Some("http://a.example/p?q"), &["resolve.query.python-urllib.empty-query-ignored"]),
     ("nodejs/node#13708", "node-legacy", "parse", "localhost:8081", None, &["parse.host.node-legacy.host-without-slashes", "parse.path.node-legacy.host-without-slashes"]),
-    ("golang/go#22907", "go", "parse", "http://a.example/a b?c d#e f", None, &["parse.path.go.stray-byte-escaped", "parse.query.go.accepts-invalid", "parse.fragment.go.stray-byte-escaped"]),
+    ("golang/go#22907", "go", "parse", "http://a.example/a b?c d#e f", None, &["parse.path.go.stray-byte-escaped", "parse.query.go.accepts-invalid-query", "parse.fragment.go.stray-byte-escaped"]),
     ("php/php-src#17862", "php", "parse", "/a/b:354/", None, &["parse.acceptance.php.missing-host-refused"]),
     // Reported as by design, but RFC 3986 says otherwise.
     ("urllib3/urllib3#5143", "python-urllib3", "parse", "https://a.example\\@b.example/p", None, &["parse.path.python-urllib3.root-slash-added", "parse.path.python-urllib3.stray-byte-escaped", "parse.userinfo.python-urllib3.backslash-ends-authority"]),
@@ -201,7 +201,7 @@ fn the_cause_of_a_failed_round_trip_does_not_depend_on_who_else_takes_part() {
     }
     let [alone, beside] =
         ["python-rfc3986", "python-rfc3986,python-urllib"].map(|parsers| round_trip(parsers, "//b:\\@a"));
-    assert!(ids(&alone).contains(&"roundtrip.host.python-rfc3986.again.backslash-ends-authority"));
+    assert!(ids(&alone).contains(&"roundtrip.host.python-rfc3986.again.fields-run-together"));
     assert_eq!(ids(&alone), ids(&beside));
 }
 

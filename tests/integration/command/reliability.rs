@@ -85,7 +85,8 @@ fn a_full_disk_is_named_and_loses_nothing() {
         .says("cannot write");
     let after = sandbox.all_files();
     assert!(before.iter().all(|(path, bytes)| after.get(path) == Some(bytes)));
-    sandbox.run(&["triage"]).exits(0).says("drive-segment-kept");
+    sandbox.run(&["triage"]).exits(0);
+    assert!(sandbox.findings().contains_key("parse.path.url.drive-segment-kept"));
 }
 
 #[test]
@@ -141,7 +142,7 @@ fn a_flood_is_capped_and_the_report_says_so() {
 
 #[test]
 fn a_catalog_of_each_format_opens_whole() {
-    for format in [1, 2] {
+    for format in [1, 2, 3] {
         let sandbox = Sandbox::new();
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/catalogs/format-{format}"));
         sandbox.run(&["merge", fixtures.to_str().unwrap()]).exits(1);

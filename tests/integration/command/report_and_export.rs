@@ -78,8 +78,10 @@ fn a_reason_stays_text_in_markdown() {
         (json!("returned"), json!({"severity": "high", "reason": "`\n# [a](b)"}));
     sandbox.write(&file, record.to_string());
     let run =
-        sandbox.run(&["report"]).exits(0).says("# urldiff: 1 new finding").says("accepted: `‹lf›# [a](b) ``");
-    assert!(run.out.lines().any(|line| line.starts_with("## ") && line.contains(DRIVE)));
+        sandbox.run(&["report"]).exits(0).says("# urldiff: 1 new fault").says("accepted: `‹lf›# [a](b) ``");
+    assert!(
+        run.out.lines().any(|line| line == "## medium: `url.drive-segment-kept`") && run.out.contains(DRIVE)
+    );
 }
 
 #[test]

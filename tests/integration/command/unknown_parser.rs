@@ -118,7 +118,7 @@ fn one_that_skips_every_input_is_no_pass() {
         let fixed = ["fuzz", "--op=parse", "--jobs=1", "--seed=1", "--time=1h", "--runs=1000"];
         let other = if parsers.contains("right") { &right } else { "--no-seeds" };
         let run = sandbox.run(&[&fixed[..], &[parsers, "--worker=mine=sh same.sh", other]].concat());
-        run.exits(3).says("worker mine skipped every input");
+        run.exits(3).says("mine skipped every input");
     }
 }
 
@@ -130,5 +130,5 @@ fn no_cause_speaks_of_a_field_that_it_does_not_expose() {
     let comparison = sandbox.run(&arguments).exits(1).lines().remove(0);
     let mut blamed = support::ids(&comparison);
     blamed.retain(|id| id.contains(".mine."));
-    assert_eq!(blamed, ["parse.host.mine.accepts-invalid", "parse.port.mine.accepts-invalid"]);
+    assert_eq!(blamed, ["parse.host.mine.accepts-invalid-control", "parse.port.mine.accepts-invalid-port"]);
 }

@@ -134,7 +134,7 @@ fn a_folder_of_results_never_makes_urldiff_run_a_command() {
     sandbox.write("theirs/corpus/work/spool/test/parse-1", "//a:65617");
     sandbox.run(&["triage", "--dir", "theirs", "--worker", &worker]).exits(1);
     sandbox.write("theirs/urldiff.toml", "[workers]\nmine = 'touch ran'\n");
-    sandbox.run(&["replay", "--dir", "theirs"]).exits(0).says("its parser does not take part");
+    sandbox.run(&["replay", "--dir", "theirs"]).exits(3).says("mine was not replayed");
     sandbox.run(&["show", "--dir", "theirs", "parse.port.mine.unexplained-number-in-port"]).exits(0);
     assert!(!sandbox.path("ran").exists() && !sandbox.path("theirs/ran").exists());
 }

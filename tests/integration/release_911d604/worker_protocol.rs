@@ -38,6 +38,6 @@ fn a_search_sends_nothing_that_version_1_lacks() {
         "--runs",
         "10",
     ]);
-    // A request that the worker does not know ends the run with 3.
-    assert!(run.status < 2, "{}", run.err);
+    // A request that the worker does not know is an error. It skips what is not in its script, so the run is no pass.
+    assert!(!run.exits(3).says("scripted skipped every input").err.contains("error"));
 }

@@ -15,5 +15,5 @@ mod whatwg;
 pub(crate) use dispatch::predict;
 pub(crate) use registry::of;
 pub(super) use registry::{all, of_lenient_parsing};
-pub(crate) use rfc::invalid_input_accepted::ACCEPTS_INVALID;
+pub(crate) use rfc::broken_rules;
 pub(crate) use switches::{Mask, Switches};

@@ -33,7 +33,9 @@ fn flatten<const N: usize>(families: [Lists; N]) -> impl Iterator<Item = &'stati
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
-    flatten([OF_WHATWG, OF_RFCS, LENIENT, OF_ANY]).chain([&rfc::invalid_input_accepted::ACCEPTS_INVALID])
+    let not_switches =
+        rfc::broken_rules::ALL.iter().copied().chain([&rfc::broken_rules::RELATIVE_BASE_ACCEPTED]);
+    flatten([OF_WHATWG, OF_RFCS, LENIENT, OF_ANY]).chain(not_switches)
 }
 
 pub(crate) fn of_lenient_parsing() -> impl Iterator<Item = &'static Cause> {

@@ -58,7 +58,12 @@ static DELIMITER_DECODED: Cause = Cause {
     text: "An escaped delimiter, or an escaped `%`, is decoded before the field is taken apart, so data becomes structure.",
     clauses: &[Rfc(3986, "2.4")],
     examples: &[Parse("http://a.example/p%2Fq")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib3", "the comment on zone ids in the source of `_normalize_host`"),
+        ("node-legacy", "the case `user%3Apw` in Node's `test-url-parse-format.js`"),
+        ("go", "the documentation of `URL` and `URL.EscapedPath`, on decoded paths"),
+        ("poco", "the documentation of `Poco::URI`, on storing parts decoded"),
+    ]),
 };
 
 static STRAY_BYTE_ESCAPED: Cause = Cause {
@@ -66,7 +71,14 @@ static STRAY_BYTE_ESCAPED: Cause = Cause {
     text: "A byte that the grammar does not allow is accepted and escaped.",
     clauses: &[Rfc(3986, "2")],
     examples: &[Parse("http://a.example/a b")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib3", "its changelog for 1.25.2"),
+        ("python-yarl", "what its API reference says the constructor of `URL` encodes"),
+        ("python-rfc3986", "its release notes for 1.2.0, and the comment in `encode_component`"),
+        ("node-legacy", "Node's documentation, on percent-encoding in the legacy API"),
+        ("go", "the documentation of `URL.EscapedPath` and `URL.EscapedFragment`"),
+        ("curl", "curl's `URL-SYNTAX.md`, on spaces and bytes that are not ASCII"),
+    ]),
 };
 
 static ALLOWED_BYTE_ESCAPED: Cause = Cause {
@@ -74,7 +86,11 @@ static ALLOWED_BYTE_ESCAPED: Cause = Cause {
     text: "A reserved character that may stand raw is given as an escape. The two are not equivalent.",
     clauses: &[Rfc(3986, "2.2")],
     examples: &[Parse("http://u:p:q@a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-yarl", "its changelog on `%3A` in paths, and its tests of `with_password`"),
+        ("node-legacy", "Node's documentation, on percent-encoding in the legacy API"),
+        ("go", "the comment on sub-delims in `shouldEscape` of `net/url`"),
+    ]),
 };
 
 static ESCAPED_TWICE: Cause = Cause {
@@ -82,7 +98,10 @@ static ESCAPED_TWICE: Cause = Cause {
     text: "The `%` of a valid escape is escaped again, so `%41` becomes `%2541`.",
     clauses: &[Rfc(3986, "2.4")],
     examples: &[Parse("http://a.example/%41%")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib3", "its test `test_encode_invalid_chars`"),
+        ("python-rfc3986", "its test `test_detect_percent_encoded_component`"),
+    ]),
 };
 
 static CONTROL_REPLACED: Cause = Cause {
@@ -90,7 +109,7 @@ static CONTROL_REPLACED: Cause = Cause {
     text: "A control character is accepted and replaced by `_`.",
     clauses: &[Rfc(3986, "2")],
     examples: &[Parse("http://a\u{1}b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("php", "the note on control characters in the manual of `parse_url`")]),
 };
 
 static SPACE_AS_PLUS: Cause = Cause {

@@ -10,11 +10,18 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
     whole_field::ALL.iter().chain(byte_by_byte::ALL).copied()
 }
 
-/// The fewest causes that turn one reading's field into the other's, if any do.
-pub(crate) fn explain(component: Component, from: &Reading, to: &Reading) -> Option<Vec<Change>> {
+/// The fewest causes that turn one reading's field into the other's, if any do. The parser `lacks` some habits.
+pub(crate) fn explain(
+    component: Component,
+    from: &Reading,
+    to: &Reading,
+    lacks: &[&Cause],
+) -> Option<Vec<Change>> {
     let field = Field { component, around: from, goal: to.value(component) };
-    let (available, start) = (whole_field::of(component), from.value(component).map(<[u8]>::to_vec));
-    let rewrites = (0..=available.len()).find_map(|most| search(&field, &start, available, most))?;
+    let available: Vec<Step> =
+        whole_field::of(component).iter().copied().filter(|(cause, _)| !lacks.contains(cause)).collect();
+    let start = from.value(component).map(<[u8]>::to_vec);
+    let rewrites = (0..=available.len()).find_map(|most| search(&field, &start, &available, most))?;
     let change = |Rewrite { cause, before, after }| {
         let severity =
             effect::of_values(component, to.value(Component::Scheme), before.as_deref(), after.as_deref());
@@ -59,7 +66,7 @@ mod tests {
             (Path, "a%20", "a+", ""),
         ] {
             let [from, to] = [from, to].map(|value| Reading::accepted().with(component, Some(value)));
-            let changes = explain(component, &from, &to).unwrap_or_default();
+            let changes = explain(component, &from, &to, &[]).unwrap_or_default();
             assert_eq!(Vec::from_iter(changes.iter().map(|change| change.cause.name)).join(" "), expected);
         }
     }

@@ -54,7 +54,12 @@ static BRACKETS_DROPPED: Cause = Cause {
     text: "A host in brackets that is no IPv6 address is given without them, and so passes for a name.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://[v1.b.example]/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib", "its test `test_splitting_bracketed_hosts`"),
+        ("python-yarl", "its test `test_ipvfuture_address`"),
+        ("node-legacy", "the comments on brackets in `Url.prototype.parse`"),
+        ("go", "the documentation of `URL.Hostname`"),
+    ]),
 };
 
 static UNICODE_HOST_LOWERCASED: Cause = Cause {
@@ -62,7 +67,12 @@ static UNICODE_HOST_LOWERCASED: Cause = Cause {
     text: "A host that is not ASCII is accepted and lowercased by the rules of Unicode, which make a `k` of the Kelvin sign.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://\u{212A}.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib", "its manual, which gives `hostname` in lower case and unvalidated"),
+        ("python-urllib3", "the docstring of `Url`, and the uppercase IRI in its tests"),
+        ("python-yarl", "its test `test_lowercase_nonascii`"),
+        ("node-legacy", "the documentation of `urlObject.hostname`, which is in lowercase"),
+    ]),
 };
 
 static HOST_IN_PUNYCODE: Cause = Cause {
@@ -70,7 +80,11 @@ static HOST_IN_PUNYCODE: Cause = Cause {
     text: "A host that is not ASCII is accepted, mapped and given in its IDNA form. A URI must have that form already.",
     clauses: &[Rfc(3986, "3.2.2"), Uts46("ToASCII")],
     examples: &[Parse("http://\u{E9}.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib3", "its test `test_non_ascii_hosts_are_idna_encoded`"),
+        ("python-yarl", "what its API reference says the constructor of `URL` encodes"),
+        ("node-legacy", "the comment on IDNA in `Url.prototype.parse`"),
+    ]),
 };
 
 static NUMBER_AS_ADDRESS: Cause = Cause {
@@ -78,7 +92,7 @@ static NUMBER_AS_ADDRESS: Cause = Cause {
     text: "A host such as `0x7f.1` is given as the IPv4 address that a C resolver makes of it. By the grammar it is a name.",
     clauses: &[Rfc(3986, "7.4")],
     examples: &[Parse("http://0x7f.1/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("curl", "the comment on `ipv4_normalize` in curl's `urlapi.c`")]),
 };
 
 static DEFAULT_PORT_DROPPED: Cause = Cause {
@@ -124,7 +138,8 @@ static PORT_CUT_AT_JUNK: Cause = Cause {
 
 static PORT_JUNK_SKIPPED: Cause = Cause {
     name: "port-junk-skipped",
-    text: "A port is read as the language reads a number, with separators or with the digits of other scripts.",
+    text: "A port is read as the language reads a number, with a sign, spaces or separators, or with the digits \
+           of other scripts.",
     clauses: &[Rfc(3986, "3.2.3")],
     examples: &[Parse("http://a.example:8_1/")],
     stance: Stance::Bug,
@@ -135,7 +150,7 @@ static ROOT_SLASH_ADDED: Cause = Cause {
     text: "A path that does not start with `/` is given one.",
     clauses: &[Rfc(3986, "3.3")],
     examples: &[Parse("http://a.example\\p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("python-rfc3986", "its test `test_uri_with_just_scheme_resolves`")]),
 };
 
 static EARLY_DOTDOT_EATS_SEGMENT: Cause = Cause {
@@ -161,10 +176,10 @@ static HOST_BY_IDNA_2003: Cause = Cause {
            another name than today's IDNA gives.",
     clauses: &[Rfc(3490, "4.1"), Uts46("Deviations")],
     examples: &[Parse("http://fa\u{DF}_.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("python-yarl", "its changelog for 0.18.0")]),
 };
 
-/// These make a field or a segment come or go, as any fault might. So they explain nothing for a parser that
+/// These make a field, or a part of one, come or go, as any fault might. So they explain nothing for a parser that
 /// shows them on none of the [`PLAIN_INPUTS`].
 pub(crate) static NEED_A_HABIT: &[&Cause] = &[
     &EMPTY_AS_ABSENT,
@@ -173,6 +188,7 @@ pub(crate) static NEED_A_HABIT: &[&Cause] = &[
     &DEFAULT_PORT_FILLED_IN,
     &PORT_NORMALIZED,
     &BAD_PORT_DROPPED,
+    &PORT_CUT_AT_JUNK,
     &EMPTY_PATH_NORMALIZED,
     &DOTS_REMOVED_EARLY,
     &ESCAPED_DOTS_REMOVED_EARLY,
@@ -189,6 +205,7 @@ pub(crate) const PLAIN_INPUTS: &[&str] = &[
     "http://a.example:80/",
     "http://a.example:081/",
     "http://a.example:b/",
+    "http://a.example:81b/",
     "http://a.example/p/../q",
     "http://a.example/p/%2e%2e/q",
     "http://a.example/..//p",

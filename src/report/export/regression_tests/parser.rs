@@ -11,7 +11,7 @@ use crate::model::{Case, Component, Op, Outcome, Purpose, Severity};
 use crate::parsers::{Standard, references};
 use crate::report::export::{expected, witnesses};
 use crate::report::{Entry, template};
-use crate::triage::Finding;
+use crate::triage::{Finding, Verdict};
 
 /// The crates that the Rust template has an adapter for, and the fields that each lacks.
 const ADAPTERS: [(&str, &[Component]); 6] = [
@@ -118,6 +118,9 @@ impl File {
         subject: &Subject,
         names: &mut Names,
     ) -> Result<(), &'static str> {
+        if finding.verdict == Verdict::Changed {
+            return Err("a changed answer need not be wrong");
+        }
         // RFC 3986 lets a parser give either spelling.
         let is_respelling = finding.at_fault.is_none()
             && finding.severity == Severity::Info

@@ -22,15 +22,6 @@ pub(crate) static ALL: &[&Cause] = &[
     &NON_ASCII_ACCEPTED,
 ];
 
-/// Not a switch: it names what is left when a parser accepts, and its field is the plain split's.
-pub(crate) static ACCEPTS_INVALID: Cause = Cause {
-    name: "accepts-invalid",
-    text: "The parser accepts a component that breaks the grammar, and hands it on as a plain split gives it.",
-    clauses: &[Rfc(3986, "3")],
-    examples: &[Parse("http://a.example/a b")],
-    stance: Stance::Bug,
-};
-
 static BARE_HOST: Cause = Cause {
     name: "bare-host",
     text: "A single word is accepted as a host. The authority form needs a colon and a port.",
@@ -57,10 +48,19 @@ static FRAGMENT_IGNORED: Cause = Cause {
 
 static ZONE_ID_ACCEPTED: Cause = Cause {
     name: "zone-id-accepted",
-    text: "A zone id is accepted in an IPv6 literal. RFC 6874 added it, but the grammar of RFC 3986 does not have it.",
-    clauses: &[Rfc(3986, "3.2.2"), Rfc(6874, "2")],
+    text: "A zone id is accepted in an IPv6 literal. RFC 3986 does not have it. RFC 6874 added it, but RFC 9844 \
+           has made that obsolete.",
+    clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://[fe80::1%25e0]/")],
-    stance: Stance::Intended(&[("http", "its test `allows_percent_in_ipv6_address`")]),
+    stance: Stance::Intended(&[
+        ("http", "its test `allows_percent_in_ipv6_address`"),
+        ("python-urllib", "its test `test_urlsplit_scoped_IPv6`"),
+        ("python-yarl", "`URL.raw_host` in its API reference"),
+        ("python-rfc3986", "its release notes for 1.0.0"),
+        ("php", "its manual, which says that `parse_url` is not meant to validate"),
+        ("java-uri", "the Javadoc of `URI`, on scope ids"),
+        ("java-url", "the Javadoc of `URL`, on scope ids"),
+    ]),
 };
 
 static IP_LITERAL_UNCHECKED: Cause = Cause {
@@ -68,7 +68,7 @@ static IP_LITERAL_UNCHECKED: Cause = Cause {
     text: "Any name is accepted between brackets. They must hold an IPv6 address or an IPvFuture literal.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://[b.example]/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("php", "its manual, which says that `parse_url` is not meant to validate")]),
 };
 
 static SECOND_AT_ACCEPTED: Cause = Cause {
@@ -76,7 +76,11 @@ static SECOND_AT_ACCEPTED: Cause = Cause {
     text: "An authority may hold several `@`, and the host follows the last. A userinfo cannot hold a raw `@`.",
     clauses: &[Rfc(3986, "3.2.1")],
     examples: &[Parse("http://u@a.example@b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib", "the section `URL parsing security` of its manual"),
+        ("php", "its manual, which says that `parse_url` is not meant to validate"),
+        ("node-legacy", "the comment on several `@` in `Url.prototype.parse`"),
+    ]),
 };
 
 static BAD_ESCAPE_ACCEPTED: Cause = Cause {
@@ -84,7 +88,10 @@ static BAD_ESCAPE_ACCEPTED: Cause = Cause {
     text: "A `%` that two hexadecimal digits do not follow is accepted in a userinfo, a path or a query.",
     clauses: &[Rfc(3986, "2.1")],
     examples: &[Parse("/%u0041"), Parse("/?%"), Parse("http://%@a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib", "the section `URL parsing security` of its manual"),
+        ("php", "its manual, which says that `parse_url` is not meant to validate"),
+    ]),
 };
 
 static PUNCTUATION_ACCEPTED: Cause = Cause {
@@ -93,7 +100,12 @@ static PUNCTUATION_ACCEPTED: Cause = Cause {
            must be escaped.",
     clauses: &[Rfc(3986, "3.3"), Rfc(3986, "3.4")],
     examples: &[Parse("/{\"k\"}"), Parse("/?k[]=1")],
-    stance: Stance::Intended(&[("http", "the comments on its tables in `src/uri/path.rs`")]),
+    stance: Stance::Intended(&[
+        ("http", "the comments on its tables in `src/uri/path.rs`"),
+        ("python-urllib", "the section `URL parsing security` of its manual"),
+        ("php", "its manual, which says that `parse_url` is not meant to validate"),
+        ("node-legacy", "the documentation of `url.parse`, which calls it lenient"),
+    ]),
 };
 
 static NON_ASCII_ACCEPTED: Cause = Cause {
@@ -101,7 +113,13 @@ static NON_ASCII_ACCEPTED: Cause = Cause {
     text: "Raw UTF-8 is accepted in a path or a query. It must be escaped.",
     clauses: &[Rfc(3986, "2")],
     examples: &[Parse("/é"), Parse("/?é")],
-    stance: Stance::Intended(&[("http", "the comments on its tables in `src/uri/path.rs`")]),
+    stance: Stance::Intended(&[
+        ("http", "the comments on its tables in `src/uri/path.rs`"),
+        ("python-urllib", "the section `URL parsing security` of its manual"),
+        ("php", "its manual, which says that `parse_url` is not meant to validate"),
+        ("node-legacy", "the documentation of `url.parse`, which calls it lenient"),
+        ("java-uri", "the Javadoc of `URI`, on the categories of legal characters"),
+    ]),
 };
 
 /// Takes the components whose every flaw is forgiven out of `invalid`.

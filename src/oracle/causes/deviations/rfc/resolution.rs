@@ -39,7 +39,11 @@ static BASE_DOTDOT_APPLIED: Cause = Cause {
            segment.",
     clauses: &[Rfc(3986, "5.2.3")],
     examples: &[Resolve("q", "http://a.example/p/..")],
-    stance: Stance::Intended(&[FLUENT_URI]),
+    stance: Stance::Intended(&[
+        FLUENT_URI,
+        ("python-yarl", "its changelog on the path normalization of absolute URLs"),
+        ("python-rfc3986", "the comment on normalizing the base in the source of `resolve_with`"),
+    ]),
 };
 
 static BASE_EMPTY_SEGMENT_LOST: Cause = Cause {
@@ -56,7 +60,12 @@ static BASE_DOTS_REMOVED: Cause = Cause {
            it is.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("?q", "http://a.example/p/../r")],
-    stance: Stance::Intended(&[FLUENT_URI]),
+    stance: Stance::Intended(&[
+        FLUENT_URI,
+        ("python-yarl", "its changelog on the path normalization of absolute URLs"),
+        ("python-rfc3986", "the comment on normalizing the base in the source of `resolve_with`"),
+        ("java-uri", "the Javadoc of `URI.resolve`, on merging a relative path"),
+    ]),
 };
 
 static ESCAPED_DOTS_REMOVED: Cause = Cause {
@@ -75,7 +84,10 @@ pub(super) static ROOTLESS_DOTS_KEPT: Cause = Cause {
     text: "Dot segments stay in a target path that does not start with `/`. They should be removed from any path.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("x:p/../q", "http://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "go",
+        "the documentation of `URL.ResolveReference`, on absolute references",
+    )]),
 };
 
 static DOT_SEGMENTS_MISCOUNTED: Cause = Cause {

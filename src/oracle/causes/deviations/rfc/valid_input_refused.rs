@@ -58,7 +58,7 @@ static NO_AUTHORITY_REFUSED: Cause = Cause {
 static EMPTY_HTTP_HOST_REFUSED: Cause = Cause {
     name: "empty-http-host-refused",
     text: "An http or https URI with an empty host is refused. The grammar allows it, but these schemes ask for that.",
-    clauses: &[Rfc(9110, "4.2.1")],
+    clauses: &[Rfc(9110, "4.2.1"), Rfc(9110, "4.2.2")],
     examples: &[Parse("http:///p")],
     stance: Stance::Permitted,
 };
@@ -76,7 +76,10 @@ static ESCAPED_HOST_REFUSED: Cause = Cause {
     text: "An escape in a registered name is refused. The grammar allows it.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://%61.example/")],
-    stance: Stance::Intended(&[("http", "its test `rejects_percent_in_hostname`")]),
+    stance: Stance::Intended(&[
+        ("http", "its test `rejects_percent_in_hostname`"),
+        ("go", "the comment on escapes in a host in `unescape` of `net/url`"),
+    ]),
 };
 
 static MANY_COLONS_REFUSED: Cause = Cause {
@@ -101,10 +104,12 @@ static IPVFUTURE_REFUSED: Cause = Cause {
            application that dereferences it.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://[v1.a]/")],
-    stance: Stance::Intended(&[(
-        "uriparse",
-        "the documentation of `HostError::AddressMechanismNotSupported`",
-    )]),
+    stance: Stance::Intended(&[
+        ("uriparse", "the documentation of `HostError::AddressMechanismNotSupported`"),
+        ("java-uri", "the Javadoc of `URI(String)`, which allows only IPv6 in brackets"),
+        ("java-url", "the Javadoc of `URL`, which takes its IP literals from RFC 2732"),
+        ("curl", "curl's `URL-SYNTAX.md`, on the forms of a host"),
+    ]),
 };
 
 static LARGE_PORT_REFUSED: Cause = Cause {
@@ -112,7 +117,13 @@ static LARGE_PORT_REFUSED: Cause = Cause {
     text: "A port above 65535 is refused. The grammar allows any digits.",
     clauses: &[Rfc(3986, "3.2.3")],
     examples: &[Parse("http://a.example:65536/"), Parse("x://a.example:99999999999999999999")],
-    stance: Stance::Intended(&[("uriparse", "the documentation of `PortError::Overflow`")]),
+    stance: Stance::Intended(&[
+        ("uriparse", "the documentation of `PortError::Overflow`"),
+        ("python-urllib", "the note on out-of-range ports under `urlsplit` in its manual"),
+        ("python-urllib3", "the port 65536 in its test `test_invalid_url`"),
+        ("php", "the port 123456 among the malformed URLs of its tests"),
+        ("curl", "curl's `URL-SYNTAX.md`, on the range of a port"),
+    ]),
 };
 
 pub(crate) fn refuses(parts: &Parts<'_>, length: usize, switches: &mut Switches<'_>) -> bool {

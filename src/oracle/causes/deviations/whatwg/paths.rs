@@ -175,7 +175,10 @@ pub(super) static CARET_KEPT: Cause = Cause {
     text: "A `^` stays raw in a path, as earlier drafts of the standard had it. It should become `%5E`.",
     clauses: &[Url("path percent-encode set", "path-percent-encode-set")],
     examples: &[Parse("http://a.example/^")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-url",
+        "the path percent-encode set in Node 20's documentation of `url`",
+    )]),
 };
 
 fn append_segment(

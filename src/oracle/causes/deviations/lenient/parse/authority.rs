@@ -27,7 +27,10 @@ static BACKSLASH_ENDS_AUTHORITY: Cause = Cause {
     text: "A `\\` ends the authority, as in a browser, and stays in the path. The input should be refused.",
     clauses: &[Rfc(3986, "3.2")],
     examples: &[Parse("http://a.example\\@b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib3", "the backslash case of its test `test_url_vulnerabilities`"),
+        ("python-rfc3986", "its release notes for 1.4.0"),
+    ]),
 };
 
 static PUNCTUATION_ENDS_HOST: Cause = Cause {
@@ -36,7 +39,10 @@ static PUNCTUATION_ENDS_HOST: Cause = Cause {
            path. A name may hold escapes, `'` and `;`.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://a.example;b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the cases with `;` in a host in Node's `test-url-parse-format.js`",
+    )]),
 };
 
 static BAD_PORT_AS_PATH: Cause = Cause {
@@ -44,7 +50,10 @@ static BAD_PORT_AS_PATH: Cause = Cause {
     text: "A port that is no number becomes the start of the path. The input should be refused.",
     clauses: &[Rfc(3986, "3.2.3")],
     examples: &[Parse("http://a.example:b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "Node's deprecation DEP0170, and the comments on `getHostname`",
+    )]),
 };
 
 static TEXT_AROUND_BRACKETS_DROPPED: Cause = Cause {
@@ -78,7 +87,10 @@ static LAST_COLON_STARTS_PORT: Cause = Cause {
     text: "The port follows the last colon, and the host keeps the others. A name cannot hold a colon.",
     clauses: &[Rfc(3986, "3.2.3")],
     examples: &[Parse("http://a.example:b:81/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("php", "the case `::` as a host in its test `parse_url_basic_001.phpt`"),
+        ("go", "the cases of malformed IPv6 hosts in the tests of `net/url`"),
+    ]),
 };
 
 static FIRST_COLON_STARTS_PORT: Cause = Cause {
@@ -112,7 +124,10 @@ static LONG_HOST_DROPPED: Cause = Cause {
            machine.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Repeated(Op::Parse, "http://", "a", 256)],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the case of an overlong host in Node's `test-url-format.js`",
+    )]),
 };
 
 /// Splits a text that starts with its authority. `moved` holds a path that is no piece of the text.

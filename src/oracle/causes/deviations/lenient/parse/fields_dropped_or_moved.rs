@@ -40,15 +40,18 @@ static SECOND_AT_DROPS_HOST: Cause = Cause {
            should be refused.",
     clauses: &[Rfc(3986, "3.2.1")],
     examples: &[Parse("http://u@a.example@b.example:81/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "java-url",
+        "the comment on more than one `@` in `URLStreamHandler.parseURL`",
+    )]),
 };
 
 static ZONE_ID_DROPPED: Cause = Cause {
     name: "zone-id-dropped",
     text: "A zone id is accepted in an IPv6 literal, and is not part of the host.",
-    clauses: &[Rfc(3986, "3.2.2"), Rfc(6874, "2")],
+    clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://[fe80::1%25e0]/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("curl", "`CURLUPART_ZONEID` in the manual of `curl_url_set`")]),
 };
 
 static LOCAL_FILE_HOST_DROPPED: Cause = Cause {
@@ -62,17 +65,17 @@ static LOCAL_FILE_HOST_DROPPED: Cause = Cause {
 static FILE_CREDENTIALS_DROPPED: Cause = Cause {
     name: "file-credentials-dropped",
     text: "The userinfo and the port of a file URI are dropped.",
-    clauses: &[Rfc(8089, "2")],
+    clauses: &[Rfc(3986, "3.1"), Rfc(8089, "2")],
     examples: &[Parse("file://u@a.example:81/p")],
-    stance: Stance::Permitted,
+    stance: Stance::Bug,
 };
 
 static FILE_DRIVE_SLASH_DROPPED: Cause = Cause {
     name: "file-drive-slash-dropped",
     text: "The slash before a drive letter is dropped.",
-    clauses: &[Rfc(8089, "E.2")],
+    clauses: &[Rfc(3986, "3.1"), Rfc(3986, "3.3")],
     examples: &[Parse("file:///c:/p")],
-    stance: Stance::Permitted,
+    stance: Stance::Bug,
 };
 
 static FTP_SLASH_DROPPED: Cause = Cause {
@@ -89,7 +92,10 @@ static OPAQUE_PATH_KEEPS_QUERY: Cause = Cause {
            have a query.",
     clauses: &[Rfc(3986, "3.4"), Rfc(2396, "3")],
     examples: &[Parse("x:p?q")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("ruby", "the documentation of `URI::Generic#opaque`, which cites RFC 2396"),
+        ("java-uri", "the Javadoc of `URI`, on opaque URIs"),
+    ]),
 };
 
 static ONE_BYTE_PATH_AS_ROOT: Cause = Cause {
@@ -113,7 +119,7 @@ static MAILTO_QUERY_AS_PATH: Cause = Cause {
     text: "In a mailto URI with no address, the query is given as the path too.",
     clauses: &[Rfc(3986, "3.4")],
     examples: &[Parse("mailto:?to=u@a.example")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("ruby", "the comment on `opaque` in the constructor of `URI::MailTo`")]),
 };
 
 static MAILTO_QUERY_AT_LAST_MARK: Cause = Cause {

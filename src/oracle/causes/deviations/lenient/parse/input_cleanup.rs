@@ -25,7 +25,12 @@ static START_TRIMMED: Cause = Cause {
            host. The input should be refused.",
     clauses: &[Rfc(3986, "4.1")],
     examples: &[Parse(" http://b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib", "what its manual says `urlsplit` strips from a URL"),
+        ("python-yarl", "its test `test_control_chars_are_removed`"),
+        ("node-legacy", "the comment on trimming in `Url.prototype.parse`"),
+        ("java-url", "the comments on whitespace in the constructor of `URL`"),
+    ]),
 };
 
 static END_TRIMMED: Cause = Cause {
@@ -33,7 +38,10 @@ static END_TRIMMED: Cause = Cause {
     text: "Spaces and control characters at the end are dropped. The input should be refused.",
     clauses: &[Rfc(3986, "4.1")],
     examples: &[Parse("http://a.example/p ")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("node-legacy", "the comment on trimming in `Url.prototype.parse`"),
+        ("java-url", "the comments on whitespace in the constructor of `URL`"),
+    ]),
 };
 
 static UNICODE_SPACE_TRIMMED: Cause = Cause {
@@ -41,7 +49,7 @@ static UNICODE_SPACE_TRIMMED: Cause = Cause {
     text: "A no-break space or a byte order mark at either end is dropped. The input should be refused.",
     clauses: &[Rfc(3986, "4.1")],
     examples: &[Parse("\u{A0}http://a.example/p\u{FEFF}")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("node-legacy", "the comment on trimming in `Url.prototype.parse`")]),
 };
 
 static URL_PREFIX_DROPPED: Cause = Cause {
@@ -57,7 +65,10 @@ static TABS_DROPPED: Cause = Cause {
     text: "Tabs and newlines are dropped wherever they stand. The input should be refused.",
     clauses: &[Rfc(3986, "2")],
     examples: &[Parse("ht\ttp://a.example/p\nq")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib", "what its manual says `urlsplit` strips from a URL"),
+        ("python-yarl", "its test `test_unsafe_url_bytes_are_removed`"),
+    ]),
 };
 
 static BACKSLASH_AS_SLASH: Cause = Cause {
@@ -65,7 +76,7 @@ static BACKSLASH_AS_SLASH: Cause = Cause {
     text: "Before the query, a `\\` counts as `/`, as it does in a browser. The input should be refused.",
     clauses: &[Rfc(3986, "2")],
     examples: &[Parse("http://a.example/p\\q")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("node-legacy", "the comment on backslashes in `Url.prototype.parse`")]),
 };
 
 static AUTHORITY_TABS_DROPPED: Cause = Cause {
@@ -73,7 +84,7 @@ static AUTHORITY_TABS_DROPPED: Cause = Cause {
     text: "Tabs and newlines in an authority are dropped. The input should be refused.",
     clauses: &[Rfc(3986, "3.2")],
     examples: &[Parse("http://a\tb.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("node-legacy", "the comment on tabs and newlines in `Url.prototype.parse`")]),
 };
 
 static QUERY_TABS_DROPPED: Cause = Cause {
@@ -81,7 +92,7 @@ static QUERY_TABS_DROPPED: Cause = Cause {
     text: "Tabs and newlines in a query are dropped. The input should be refused.",
     clauses: &[Rfc(3986, "3.4")],
     examples: &[Parse("http://a.example/?k\tl")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("ruby", "the query with a newline in its test `test_set_component`")]),
 };
 
 static NEWLINE_ENDS_FIELD: Cause = Cause {

@@ -30,7 +30,10 @@ static BARE_TEXT_AS_HOST: Cause = Cause {
            scheme has a dot. It is a path, or a scheme and a path.",
     clauses: &[Rfc(3986, "4.2")],
     examples: &[Parse("b.example/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "python-urllib3",
+        "the example `google.com:80` in the docstring of `parse_url`",
+    )]),
 };
 
 static WORD_AND_NUMBER_AS_HOST: Cause = Cause {
@@ -39,7 +42,7 @@ static WORD_AND_NUMBER_AS_HOST: Cause = Cause {
            or a path.",
     clauses: &[Rfc(3986, "3")],
     examples: &[Parse("localhost:8081/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("php", "the comment on `a.com:80` in its source file `url.c`")]),
 };
 
 static SCHEME_START_UNCHECKED: Cause = Cause {
@@ -47,7 +50,10 @@ static SCHEME_START_UNCHECKED: Cause = Cause {
     text: "A scheme may start with a digit or a sign. It must start with a letter.",
     clauses: &[Rfc(3986, "3.1")],
     examples: &[Parse("1x://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-yarl", "the note on a scheme's first character in `test_url_parsing.py`"),
+        ("php", "the grammar of a scheme in a comment of its source file `url.c`"),
+    ]),
 };
 
 static ANY_TEXT_AS_SCHEME: Cause = Cause {
@@ -64,7 +70,10 @@ pub(crate) static HOST_WITHOUT_SLASHES: Cause = Cause {
            host `8081`. It is a path.",
     clauses: &[Rfc(3986, "3")],
     examples: &[Parse("x:b.example/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the `mailto:` and `xmpp:` cases in Node's `test-url-parse-format.js`",
+    )]),
 };
 
 static SLASHES_MISCOUNTED: Cause = Cause {
@@ -72,7 +81,7 @@ static SLASHES_MISCOUNTED: Cause = Cause {
     text: "One slash or three after a scheme count as two, so the first segment of the path becomes the host.",
     clauses: &[Rfc(3986, "3")],
     examples: &[Parse("http:/b.example/"), Parse("http:///b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("curl", "curl's `URL-SYNTAX.md`, on one to three slashes after the scheme")]),
 };
 
 static NETWORK_PATH_AS_PATH: Cause = Cause {
@@ -81,7 +90,7 @@ static NETWORK_PATH_AS_PATH: Cause = Cause {
            names.",
     clauses: &[Rfc(3986, "4.2")],
     examples: &[Parse("//b.example/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("node-legacy", "`slashesDenoteHost` in the documentation of `url.parse`")]),
 };
 
 static THIRD_SLASH_AS_PATH: Cause = Cause {
@@ -89,7 +98,7 @@ static THIRD_SLASH_AS_PATH: Cause = Cause {
     text: "A reference that starts with `///` is a path from its first slash on. It has an empty authority.",
     clauses: &[Rfc(3986, "4.2")],
     examples: &[Parse("///b.example/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("go", "the case `///threeslashes` in the tests of `net/url`")]),
 };
 
 static FOURTH_SLASH_AS_PATH: Cause = Cause {

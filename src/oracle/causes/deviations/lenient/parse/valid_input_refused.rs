@@ -53,7 +53,10 @@ static BARE_SCHEME_REFUSED: Cause = Cause {
     text: "A scheme with nothing after it but a fragment is refused. The path may be empty.",
     clauses: &[Rfc(3986, "3")],
     examples: &[Parse("x:")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "java-uri",
+        "the components that may not be empty in the JDK's tests of `URI`",
+    )]),
 };
 
 static ROOTLESS_PATH_REFUSED: Cause = Cause {
@@ -61,7 +64,7 @@ static ROOTLESS_PATH_REFUSED: Cause = Cause {
     text: "A URI with no slash after its scheme is refused. The grammar allows it.",
     clauses: &[Rfc(3986, "3")],
     examples: &[Parse("x:p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("curl", "curl's `URL-SYNTAX.md`, on one to three slashes after the scheme")]),
 };
 
 static SCHEME_RULES_ENFORCED: Cause = Cause {
@@ -86,7 +89,7 @@ static BARE_SLASHES_REFUSED: Cause = Cause {
     text: "An empty authority with nothing after it is refused. The grammar allows it.",
     clauses: &[Rfc(3986, "3.2")],
     examples: &[Parse("x://")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("java-uri", "the Javadoc of `URI(String)`, on an empty authority")]),
 };
 
 static MISSING_HOST_REFUSED: Cause = Cause {
@@ -94,7 +97,10 @@ static MISSING_HOST_REFUSED: Cause = Cause {
     text: "An authority with an empty host is refused. The grammar allows it.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("x://u@:81/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("php", "the note on triple slashes in the manual of `parse_url`"),
+        ("curl", "`CURLU_NO_AUTHORITY` in the manual of `curl_url_set`"),
+    ]),
 };
 
 static EMPTY_USERINFO_REFUSED: Cause = Cause {
@@ -118,7 +124,7 @@ static HOST_PUNCTUATION_REFUSED: Cause = Cause {
     text: "A name with one of `!$&'()*+,;=` is refused, raw or escaped. The grammar allows them.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://a!b.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("curl", "the bad host names in curl's test `lib1560.c`")]),
 };
 
 static ODD_ESCAPE_IN_HOST_REFUSED: Cause = Cause {
@@ -143,7 +149,7 @@ static BIG_OCTET_REFUSED: Cause = Cause {
     text: "Four numbers that are no IPv4 address are refused. By the grammar they are a name.",
     clauses: &[Rfc(3986, "3.2.2")],
     examples: &[Parse("http://1.2.3.256/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("python-rfc3986", "its release notes for 0.2.1")]),
 };
 
 static IPV6_FORM_REFUSED: Cause = Cause {
@@ -167,7 +173,7 @@ static LONG_PORT_REFUSED: Cause = Cause {
     text: "A port of more than five digits is refused, even if most are leading zeros.",
     clauses: &[Rfc(3986, "3.2.3")],
     examples: &[Parse("http://a.example:000081/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("php", "the comment on a port's length in its source file `url.c`")]),
 };
 
 static HUGE_PORT_REFUSED: Cause = Cause {
@@ -183,13 +189,13 @@ static SCHEME_OVER_40_REFUSED: Cause = Cause {
     text: "A scheme of more than 40 bytes is refused. The grammar has no limit.",
     clauses: &[Rfc(3986, "3.1")],
     examples: &[Parse("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("curl", "`CURLUPART_SCHEME` in the manual of `curl_url_set`")]),
 };
 
 static REQUIRED_HOST_REFUSED: Cause = Cause {
     name: "required-host-refused",
     text: "An empty host is refused for a scheme of the web. The grammar allows it, but these schemes do not.",
-    clauses: &[Rfc(9110, "4.2.1")],
+    clauses: &[Rfc(9110, "4.2.1"), Rfc(9110, "4.2.2")],
     examples: &[Parse("http://:81/")],
     stance: Stance::Permitted,
 };

@@ -12,7 +12,7 @@ pub(super) static BASE_FRAGMENT_KEPT: Cause = Cause {
     text: "If the reference has no path and no fragment, the base's fragment stays. It should never be inherited.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("", "http://a.example/p#f")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("python-urllib", "the empty reference in its test `test_RFC1808`")]),
 };
 
 pub(super) static BASE_CREDENTIALS_KEPT: Cause = Cause {
@@ -28,7 +28,10 @@ pub(super) static SAME_HOST_CREDENTIALS_KEPT: Cause = Cause {
     text: "The base's userinfo stays if the reference names the base's own scheme and host.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("http://a.example/q", "http://u:p@a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the history of `url.resolve` in Node's documentation, on `auth`",
+    )]),
 };
 
 pub(super) static BASE_HOST_KEPT: Cause = Cause {

@@ -10,7 +10,11 @@ pub(super) static NETWORK_DOTS_KEPT: Cause = Cause {
     text: "Dot segments stay in a reference that has an authority.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("//b.example/p/../q", "http://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("ruby", "the source of `merge`, which follows section 5.2 of RFC 2396"),
+        ("java-uri", "the Javadoc of `URI.resolve`, on a reference with an authority"),
+        ("java-url", "the Javadoc of `URL(URL, String)`, which cleans only relative paths"),
+    ]),
 };
 
 pub(super) static ABSOLUTE_DOTS_KEPT: Cause = Cause {
@@ -18,7 +22,11 @@ pub(super) static ABSOLUTE_DOTS_KEPT: Cause = Cause {
     text: "Dot segments stay in a reference that has a scheme.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("file:/p/../q", "http://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("ruby", "the source of `merge`, which follows section 5.2 of RFC 2396"),
+        ("java-uri", "the Javadoc of `URI.resolve`, on a reference that is absolute"),
+        ("java-url", "the Javadoc of `URL(URL, String)`, which cleans only relative paths"),
+    ]),
 };
 
 pub(super) static ROOTED_DOTS_KEPT: Cause = Cause {
@@ -26,7 +34,10 @@ pub(super) static ROOTED_DOTS_KEPT: Cause = Cause {
     text: "Dot segments stay in a reference whose path starts with `/`, as in RFC 2396.",
     clauses: &[Rfc(3986, "5.2.2"), Rfc(2396, "5.2")],
     examples: &[Resolve("/p/../q", "http://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("java-uri", "the Javadoc of `URI.resolve`, on an absolute path"),
+        ("java-url", "the Javadoc of `URL(URL, String)`, which cleans only relative paths"),
+    ]),
 };
 
 pub(super) static DOTS_KEPT_WITHOUT_BASE_PATH: Cause = Cause {

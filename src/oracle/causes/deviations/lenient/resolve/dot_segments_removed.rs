@@ -9,7 +9,10 @@ pub(super) static EMPTY_SEGMENTS_DROPPED: Cause = Cause {
     text: "Empty segments are dropped from a merged path. They are segments like any other.",
     clauses: &[Rfc(3986, "5.2.4")],
     examples: &[Resolve("q//r", "http://a.example/p/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("python-urllib", "the comment on redundant slashes in the source of `urljoin`"),
+        ("java-uri", "the comment on normal paths in the source of `URI`"),
+    ]),
 };
 
 pub(super) static EXCESS_DOTDOT_KEPT: Cause = Cause {
@@ -17,7 +20,7 @@ pub(super) static EXCESS_DOTDOT_KEPT: Cause = Cause {
     text: "A `..` that would climb above the root stays in the path, as RFC 2396 allowed.",
     clauses: &[Rfc(3986, "5.2.4"), Rfc(2396, "5.2")],
     examples: &[Resolve("../q", "http://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("java-uri", "the Javadoc of `URI.normalize`, on leading `..` segments")]),
 };
 
 pub(super) static ROOTLESS_DOTDOT_KEPT: Cause = Cause {
@@ -25,7 +28,10 @@ pub(super) static ROOTLESS_DOTDOT_KEPT: Cause = Cause {
     text: "A `..` that would climb out of a path that does not start with `/` stays in it.",
     clauses: &[Rfc(3986, "5.2.4")],
     examples: &[Resolve("../q", "p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the comment on restoring a leading `..` in `resolveObject`",
+    )]),
 };
 
 pub(super) static DOTDOT_EATS_ROOT: Cause = Cause {
@@ -50,7 +56,10 @@ pub(super) static ROOTLESS_STAYS_ROOTLESS: Cause = Cause {
            letter of the standard one is.",
     clauses: &[Rfc(3986, "5.2.4")],
     examples: &[Resolve("../r", "p/q")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("node-legacy", "the cases against `foo:a/b` in Node's `test-url-relative.js`"),
+        ("java-uri", "the Javadoc of `URI.normalize`, on removing `..` segments"),
+    ]),
 };
 
 pub(super) static FINAL_DOT_DROPS_SLASH: Cause = Cause {

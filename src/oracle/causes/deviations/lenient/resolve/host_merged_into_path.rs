@@ -18,7 +18,7 @@ pub(super) static HOST_MERGED_AS_SEGMENT: Cause = Cause {
            it, and a rooted reference drops it.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("../../b.example/", "x://a.example/p/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("node-legacy", "the comment on climbing up to the host in `resolveObject`")]),
 };
 
 /// The target as text, where the base's host is merged as the first segment of its path.

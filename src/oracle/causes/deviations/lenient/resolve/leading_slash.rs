@@ -37,7 +37,7 @@ pub(super) static TARGET_PATH_ROOTED: Cause = Cause {
     text: "A target path that does not start with `/` is given one.",
     clauses: &[Rfc(3986, "5.2.4")],
     examples: &[Resolve("q", "file:p/r")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("go", "the comment on the leading slash in `resolvePath`, and its tests")]),
 };
 
 pub(super) static COLON_GUARDED: Cause = Cause {

@@ -12,7 +12,7 @@ pub(super) static UNKNOWN_BASE_IGNORED: Cause = Cause {
            does not depend on the scheme.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("q", "x://a.example/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("python-urllib", "the list of supported schemes at the top of its manual")]),
 };
 
 pub(super) static OPAQUE_BASE_IGNORED: Cause = Cause {
@@ -20,7 +20,7 @@ pub(super) static OPAQUE_BASE_IGNORED: Cause = Cause {
     text: "Against a base with no slash after its scheme, the reference comes back unresolved, as in RFC 2396.",
     clauses: &[Rfc(3986, "5.2.2"), Rfc(2396, "5.2")],
     examples: &[Resolve("q", "x:p/r")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("java-uri", "the Javadoc of `URI.resolve`, on an opaque base")]),
 };
 
 pub(super) static OPAQUE_BASE_PATH_WINS: Cause = Cause {
@@ -45,7 +45,10 @@ pub(super) static FIRST_SEGMENT_AS_HOST: Cause = Cause {
            host.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("ws:b.example/p", "http://a.example/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the case `https:/a/b/c/d` in Node's `test-url-relative.js`",
+    )]),
 };
 
 pub(super) fn target(

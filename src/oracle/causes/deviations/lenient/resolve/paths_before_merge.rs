@@ -14,7 +14,10 @@ pub(super) static REFERENCE_DECODED_FIRST: Cause = Cause {
            directory.",
     clauses: &[Rfc(3986, "2.4"), Rfc(3986, "5.2.4")],
     examples: &[Resolve("q%2F..%2Fr|", "http://a.example/p/")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "poco",
+        "the documentation of `Poco::URI`, and its test that resolves `%2e%2e`",
+    )]),
 };
 
 pub(super) static BASE_DECODED_FIRST: Cause = Cause {
@@ -23,7 +26,7 @@ pub(super) static BASE_DECODED_FIRST: Cause = Cause {
            directory.",
     clauses: &[Rfc(3986, "2.4"), Rfc(3986, "5.2.3")],
     examples: &[Resolve("r", "http://a.example/p%2Fq|")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("poco", "the documentation of `Poco::URI`, on storing parts decoded")]),
 };
 
 pub(super) static EMPTY_PARAMETERS_DROPPED: Cause = Cause {

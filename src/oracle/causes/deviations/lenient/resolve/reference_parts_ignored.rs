@@ -28,7 +28,10 @@ pub(super) static EMPTY_AUTHORITY_IGNORED: Cause = Cause {
            base's.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("///q", "http://a.example/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "java-uri",
+        "the Javadoc of `URI`, on an empty authority as redundant syntax",
+    )]),
 };
 
 pub(super) static BARE_SLASHES_IGNORED: Cause = Cause {

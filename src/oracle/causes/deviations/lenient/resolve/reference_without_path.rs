@@ -22,7 +22,10 @@ pub(super) static QUERY_DROPS_LAST_SEGMENT: Cause = Cause {
            stay whole.",
     clauses: &[Rfc(3986, "5.2.2"), Rfc(2396, "5.2")],
     examples: &[Resolve("?q", "http://a.example/p/r")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[
+        ("java-uri", "the Javadoc of `URI.resolve`, on merging a relative path"),
+        ("java-url", "the Javadoc of `URL(URL, String)`, which resolves by RFC 2396"),
+    ]),
 };
 
 pub(super) static EMPTY_REFERENCE_DROPS_LAST_SEGMENT: Cause = Cause {
@@ -31,7 +34,7 @@ pub(super) static EMPTY_REFERENCE_DROPS_LAST_SEGMENT: Cause = Cause {
            itself.",
     clauses: &[Rfc(3986, "5.2.2")],
     examples: &[Resolve("", "http://a.example/p/r?q")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[("java-uri", "the Javadoc of `URI.resolve`, on merging a relative path")]),
 };
 
 /// The base and the reference, without what the parser loses of them.

@@ -42,7 +42,10 @@ pub(super) static FILE_TARGET_GETS_SLASHES: Cause = Cause {
            with `/` becomes the host.",
     clauses: &[Rfc(3986, "5.3")],
     examples: &[Resolve("file:b.example", "x:\u{E9}")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "node-legacy",
+        "the documentation of `url.format`, on slashes after `file:`",
+    )]),
 };
 
 /// The target as text, if the parser writes it so and may then read something else.

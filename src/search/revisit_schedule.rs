@@ -1,0 +1,30 @@
+//! When to look again at something that has been seen before.
+//!
+//! Two faults can look alike until they are minimized, and minimizing is slow. So a difference without a cause is
+//! looked into the first time that it is seen, and again on its hits 2, 4, 8 and so on.
+
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub(crate) struct Revisits {
+    hits: FxHashMap<u64, u64>,
+}
+
+impl Revisits {
+    /// Counts a hit of this signature, and says whether it is time to look.
+    pub(crate) fn is_due(&mut self, signature: u64) -> bool {
+        let hits = self.hits.entry(signature).or_default();
+        *hits += 1;
+        hits.is_power_of_two()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_signature_is_due_on_its_own_powers_of_two() {
+        let mut revisits = super::Revisits::default();
+        assert!((1..20).filter(|_| revisits.is_due(7)).eq([1, 2, 4, 8, 16]));
+        assert!(revisits.is_due(8));
+    }
+}
