@@ -95,7 +95,7 @@ def read(text):
     for edit in set(EDITS) & set(AFTER):
         fields.update(AFTER[edit](fields, url) or {})
     if "wrong-host-at-times" in EDITS and random.random() < 0.01:
-        fields["host"] = "b.example"
+        fields["host"] = "c.example"
     return fields
 
 

@@ -123,7 +123,7 @@ fn in_round_trip(
         return None;
     }
     let (written, after) = (&second.readings[ParserId::STRICT], &second.readings[writer]);
-    let respelled = |component| field_rewrites::explain(component, before, written, &profile.lacks);
+    let respelled = |component| field_rewrites::explain(component, before, written, &[]);
     let is_implied = |component| {
         component == Component::Path && (before.parts().path, written.parts().path) == (b"/", b"")
     };
@@ -134,7 +134,8 @@ fn in_round_trip(
         return match (written.is_accepted(), has_moved) {
             (true, _) => misreading(profile, component, before, output, after),
             (false, true) => joining(),
-            (false, false) => Some(&causes::serialization::OWN_OUTPUT_INVALID),
+            (false, false) => misreading(profile, component, before, output, after)
+                .or(Some(&causes::serialization::OWN_OUTPUT_INVALID)),
         };
     }
     let is_kept = effect::between(component, before, written) == Severity::Info;
@@ -144,7 +145,10 @@ fn in_round_trip(
     } else if has_moved && (!is_kept || respelled(component).is_none()) {
         joining()
     } else {
-        worst(respelled(component)?)
+        // A field that went with the whole authority was not dropped for being empty.
+        let is_lost =
+            has_moved && written.value(Component::Host).is_none() && written.value(component).is_none();
+        is_lost.then(joining).flatten().or_else(|| worst(respelled(component)?))
     }
 }
 

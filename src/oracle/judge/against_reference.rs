@@ -62,10 +62,10 @@ pub(in crate::oracle) fn judge(
                 for change in changes {
                     observe(component, Why::Cause(change.cause), change.severity.max(least).min(severity));
                 }
-                // `[v1.a|b]` without its brackets still has the `|`, so a check is missing besides.
-                let is_passed_on =
-                    least == Severity::Low && broken_rules::in_component(component, actual).is_some();
-                if is_passed_on && let Some(rule) = broken_rule {
+                if let Some(rule) = broken_rule
+                    && least == Severity::Low
+                    && broken_rules::is_still_broken(rule, component, actual)
+                {
                     observe(component, Why::Cause(rule), Severity::Low);
                 }
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::{Op, Purpose};
-use crate::oracle::causes::deviations::{self, Switches};
+use crate::oracle::causes::deviations::{self, Switches, broken_rules};
 use crate::oracle::causes::{self, Cause, Stance};
 use crate::oracle::{Leg, Observation, Oracle};
 use crate::parsers::launch::bundled_workers;
@@ -44,6 +44,11 @@ fn check_examples(workers: &[Oracle], must_be_shown: impl Fn(&Cause) -> bool) {
                     "{}",
                     cause.name
                 ),
+                // Such a result is not judged, but the example still tells whether a parser has the habit.
+                None if broken_rules::has_relative_base(
+                    Standard::Rfc3986,
+                    &case.request(Purpose::Search),
+                ) => {}
                 None => unshown.extend(must_be_shown(cause).then_some((cause.name, example))),
             }
         }

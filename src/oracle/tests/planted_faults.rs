@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use crate::model::Component::{self, *};
 use crate::model::{Op, Purpose, Reading, Request};
 use crate::oracle::byte_classes;
+use crate::oracle::causes::deviations::broken_rules;
 use crate::oracle::{Leg, Observation, Oracle};
 use crate::parsers::{self, Parser};
 use crate::search::novelty::Novelty;
@@ -251,6 +252,13 @@ fn a_fault_behind_a_workers_known_cause_is_still_new() {
             .filter(|finding| finding.at_fault.as_deref() == Some(bundled.name) && !finding.op.rereads())
         {
             let case = finding.effect.witness.to_case(finding.op);
+            // RFC 3986 has no answer there to hold a parser to.
+            if broken_rules::has_relative_base(
+                oracle.parser(subject(&oracle)).standard(),
+                &case.request(Purpose::Search),
+            ) {
+                continue;
+            }
             for field in Component::OF_URL.into_iter().filter(|&field| finding.op.fields().contains(field)) {
                 *target.lock().unwrap() = field;
                 let examination = oracle.examine(&case.request(Purpose::Search));

@@ -85,6 +85,7 @@ fn so_it_does_for_a_target_of_any_name_that_has_written_to_the_folder() {
     for folder in [".", "results"] {
         let sandbox = Sandbox::new();
         sandbox.write("fuzz/artifacts/mine/timeout-1", "1:b\n--\np");
+        std::fs::create_dir_all(sandbox.path(folder)).unwrap();
         sandbox.run(&["triage", "--dir", folder]).exits(0).says("Nothing waits");
         sandbox.write(&format!("{folder}/corpus/work/targets/mine"), "resolve");
         sandbox.run(&["triage", "--dir", folder]).exits(0).says("invalid-scheme-panics");

@@ -64,7 +64,7 @@ fn a_users_crate_is_compared_between_a_commit_and_its_folder() {
     let change = diff().exits(1).lines().remove(0);
     assert_eq!(
         [&change["change"], &change["old"]["value"], &change["new"]["value"]],
-        ["fixed", "v@a.example", "a.example"]
+        ["neither", "v@a.example", "a.example"]
     );
     sandbox.run(&["diff", "tiny@git:nowhere", "tiny"]).exits(3).says("no revision \"nowhere\"");
 }

@@ -162,6 +162,13 @@ pub(crate) fn in_component(component: Component, reading: &Reading) -> Option<&'
     })
 }
 
+/// Whether a field in another spelling still breaks the rule, so that a check is missing besides. An escaped control
+/// does not. `[v1.a|b]` without its brackets still has the `|`.
+pub(crate) fn is_still_broken(rule: &Cause, component: Component, respelled: &Reading) -> bool {
+    in_component(component, respelled)
+        .is_some_and(|broken| broken == rule || rule == &IPV6 || rule == &IPVFUTURE)
+}
+
 /// Whether the request is one to which RFC 3986 has no answer, because its base is not absolute.
 pub(crate) fn has_relative_base(standard: Standard, request: &Request<'_>) -> bool {
     standard == Standard::Rfc3986 && request.base().is_some_and(|base| split::scheme(base).0.is_none())
