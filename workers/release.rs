@@ -32,5 +32,8 @@ pub mod parsers {
 pub use model::{Component, Field, Op, Outcome, Reading, Request};
 
 fn main() -> std::io::Result<()> {
-    parsers::worker::serve::serve(&parsers::linked::subject::parser(), &std::env::args().nth(1).unwrap_or_default())
+    parsers::worker::serve::serve(
+        &parsers::linked::subject::parser(),
+        &std::env::args().nth(1).unwrap_or_default(),
+    )
 }

@@ -41,7 +41,7 @@ pub(crate) enum Input {
 /// Who reads the URL that a parser writes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ReadAgain {
-    ByNobody,
+    Never,
     /// The output is a normal form, so a second pass must change nothing.
     ByItsWriter,
     /// A round trip. The parsers are only asked to parse.
@@ -54,13 +54,13 @@ impl Op {
         use Component::*;
         const URL: &[Component] = &[Scheme, Userinfo, Host, Port, Path, Query, Fragment, Serialized];
         match self {
-            Self::Parse => (Input::Url, URL, ReadAgain::ByNobody),
-            Self::Resolve => (Input::UrlAndBase, URL, ReadAgain::ByNobody),
+            Self::Parse => (Input::Url, URL, ReadAgain::Never),
+            Self::Resolve => (Input::UrlAndBase, URL, ReadAgain::Never),
             Self::Roundtrip => (Input::Url, URL, ReadAgain::ByEveryParser),
             Self::Normalize => (Input::Url, URL, ReadAgain::ByItsWriter),
-            Self::Target => (Input::RequestTarget, &[Segments, Pairs], ReadAgain::ByNobody),
-            Self::Query => (Input::Text, &[Pairs, Chosen, Nested], ReadAgain::ByNobody),
-            Self::Percent => (Input::Text, &[Decoded, Encoded], ReadAgain::ByNobody),
+            Self::Target => (Input::RequestTarget, &[Segments, Pairs], ReadAgain::Never),
+            Self::Query => (Input::Text, &[Pairs, Chosen, Nested], ReadAgain::Never),
+            Self::Percent => (Input::Text, &[Decoded, Encoded], ReadAgain::Never),
         }
     }
 
@@ -101,7 +101,7 @@ impl Op {
 
     /// Whether anybody reads its outputs again.
     pub(crate) fn rereads(self) -> bool {
-        self.read_again() != ReadAgain::ByNobody
+        self.read_again() != ReadAgain::Never
     }
 
     /// Whether a fault of `parse` shows again in it, because it parses a URL and then does more.

@@ -67,7 +67,15 @@ AFTER = {
     "query-at-last-mark": lambda it, url: it["query"] and {"query": it["query"].rpartition("?")[2]},
 }
 # These change how the worker behaves, and not the parser.
-MANNERS = ["slow-start", "skips", "skips-at-signs", "hides-the-host", "aborts-at-500", "wrong-host-at-times", "stalls-once"]
+MANNERS = [
+    "slow-start",
+    "skips",
+    "skips-at-signs",
+    "hides-the-host",
+    "aborts-at-500",
+    "wrong-host-at-times",
+    "stalls-once",
+]
 
 
 def port(url):
@@ -116,7 +124,9 @@ def answer(number, data):
         return "crash " + b"IndexError: out of range".hex()
     if fields is None:
         return "skip"
-    return "ok" + "".join(f" {k}={str(v).encode().hex()}" for k, v in fields.items() if v is not None and k in FIELDS)
+    return "ok" + "".join(
+        f" {k}={str(v).encode().hex()}" for k, v in fields.items() if v is not None and k in FIELDS
+    )
 
 
 CHANGES = [*PATCHES, "no-port-range-check", "no-port-digit-check", *BEFORE, *AFTER]

@@ -177,6 +177,8 @@ fn neighbours(candidate: &Candidate) -> Vec<u64> {
     all
 }
 
+type Traits<'a> = &'a dyn Fn(&Candidate) -> Vec<u64>;
+
 /// The first `earlier` candidates are recorded already. Only a first recording fills the room that is left.
 fn choose(candidates: &[Candidate], earlier: usize, mut room: usize, fills: bool) -> Vec<&Candidate> {
     let mut counts = FxHashMap::default();
@@ -186,8 +188,7 @@ fn choose(candidates: &[Candidate], earlier: usize, mut room: usize, fills: bool
     }
     let mut waiting: Vec<&Candidate> = candidates[earlier..].iter().collect();
     waiting.sort_by_key(|candidate| (candidate.oddities, candidate.case.len()));
-    let rounds: [&dyn Fn(&Candidate) -> Vec<u64>; 3] =
-        [&|it| it.behaviours.clone(), &|it| words(it, &counts), &neighbours];
+    let rounds: [Traits<'_>; 3] = [&|it| it.behaviours.clone(), &|it| words(it, &counts), &neighbours];
     let mut chosen: Vec<&Candidate> = Vec::new();
     for traits in &rounds[..if fills { rounds.len() } else { 1 }] {
         let mut seen: FxHashSet<u64> =
