@@ -67,6 +67,7 @@ def test_the_catalog_is_where_the_configuration_says(nightly, tmp_path):
     (tmp_path / "urldiff.toml").write_bytes(
         b'\xef\xbb\xbfdir = "my results" # here\r\n[fuzz]\r\njobs = 1\r\n'
     )
+    (tmp_path / "my results").mkdir()
     options = ["--parsers", "mine", "--worker", f"mine={faulty('scheme-rejects-plus')}"]
     nightly("all", "1", *options, status=1)
     urldiff(tmp_path, "merge", "urldiff-nightly/out/results", status=1)
