@@ -152,7 +152,7 @@ const REPORTED: &[Report] = &[
     ("ada-url/ada#1156", "node-url", "parse", "file:c:x/..", None, &["parse.path.node-url.drive-prefix-kept"]),
     ("python/cpython#105704", "python-urllib", "parse", "http://a.example[v1.b.example]/", None, &["parse.host.python-urllib.brackets-dropped", "parse.host.python-urllib.text-around-brackets-dropped"]),
     ("python/cpython#113563", "python-urllib", "roundtrip", "////a.example/p", None, &["roundtrip.host.python-urllib.again.double-slash-unguarded", "roundtrip.path.python-urllib.again.double-slash-unguarded"]),
-    ("python/cpython#85110", "python-urllib", "roundtrip", "http:g", None, &["roundtrip.path.python-urllib.again.slashes-added"]),
+    ("python/cpython#85110", "python-urllib", "roundtrip", "http:g", None, &["roundtrip.path.python-urllib.again.root-slash-added"]),
     ("python/cpython#123273", "python-urllib", "resolve", "?", Some("http://a.example/p?q"), &["resolve.query.python-urllib.empty-query-ignored"]),
     ("nodejs/node#13708", "node-legacy", "parse", "localhost:8081", None, &["parse.host.node-legacy.host-without-slashes", "parse.path.node-legacy.host-without-slashes"]),
     ("golang/go#22907", "go", "parse", "http://a.example/a b?c d#e f", None, &["parse.path.go.stray-byte-escaped", "parse.query.go.accepts-invalid-query", "parse.fragment.go.stray-byte-escaped"]),
