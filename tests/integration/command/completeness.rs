@@ -117,3 +117,15 @@ fn a_command_that_is_stopped_says_how_far_it_got() {
         assert!(sandbox.read("said").contains("incomplete: it was stopped"), "{}", sandbox.read("said"));
     }
 }
+
+#[test]
+#[ignore = "needs Go"]
+fn a_cut_off_build_in_the_cache_is_made_anew() {
+    let mut sandbox = Sandbox::new();
+    sandbox.environment.push(("URLDIFF_CACHE", sandbox.path("cache").display().to_string().leak()));
+    let compare = || sandbox.run(&["compare", "--parsers=go", "http://a.example/"]);
+    compare().exits(0);
+    let (path, build) = sandbox.all_files().into_iter().max_by_key(|(_, bytes)| bytes.len()).unwrap();
+    sandbox.write(path.to_str().unwrap(), &build[..1000]);
+    compare().exits(0).says("Building go");
+}

@@ -137,3 +137,23 @@ fn no_worker_is_accused_of_what_it_does_not_do() {
     let opaque = findings("parse", "java-uri", &["mailto:a?b"]);
     assert!(!opaque.is_empty() && opaque.iter().all(|it| it.ends_with(" intended")), "{opaque:?}");
 }
+
+#[test]
+fn credentials_that_reach_another_host_are_high_and_the_issue_reproduces_it() {
+    let sandbox = Sandbox::new();
+    let greeting = "urldiff-worker 1 version='*1*' standard=rfc3986 ops=resolve fields=userinfo,host";
+    // To `//b` on `x://u@a` it says that the user is `u` and the host `b`. It refuses all else.
+    let answer =
+        "case $line in '') ;; *' 2f2f62 783a2f2f754061') echo ok userinfo=75 host=62;; *) echo reject;; esac";
+    sandbox.write("same.sh", format!("echo {greeting}; while read line; do {answer}; done"));
+    let mine = ["--parsers=mine", "--worker=mine=sh same.sh"];
+    let run = |arguments: &[&str]| sandbox.run(&[arguments, &mine].concat());
+    assert_eq!(
+        severity(run(&["compare", "--json", "--base=x://u@a", "//b"]), "resolve.userinfo.mine."),
+        "high"
+    );
+    sandbox.write("corpus/work/spool/test/resolve-1", "x://u@a\n--\n//b");
+    run(&["triage"]).exits(1);
+    let id = sandbox.findings().into_keys().find(|id| id.starts_with("resolve.userinfo.mine.")).unwrap();
+    run(&["show", "--issue", &id]).exits(0).says("mine `*1*`").says("--worker");
+}
