@@ -138,6 +138,11 @@ pub fn python_worker(script: &str) -> String {
     format!("python3 '{}'/{script}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The command for Python's `urlsplit` with these edits, which spaces separate.
+pub fn edited(edits: &str) -> String {
+    python_worker(&format!("tests/workers/edited.py {edits}"))
+}
+
 pub fn causes(findings: &[Value]) -> Vec<&str> {
     findings.iter().map(|finding| finding["cause"].as_str().unwrap_or("unexplained")).collect()
 }

@@ -1,7 +1,7 @@
 //! Status 0 is a claim that the whole job was done.
 
 use super::recorded_answers::{search, with_edits};
-use crate::support::{Sandbox, python_worker};
+use crate::support::{Sandbox, edited};
 
 #[test]
 fn starting_is_not_search_time() {
@@ -13,7 +13,7 @@ fn starting_is_not_search_time() {
 fn a_search_that_can_try_nothing_is_no_pass() {
     let sandbox = Sandbox::new();
     sandbox.run(&["fuzz", "--parsers", "urlencoding", "--op", "parse"]).exits(2).says("parse");
-    let worker = format!("--worker=mine={}", python_worker("tests/workers/edited.py"));
+    let worker = format!("--worker=mine={}", edited(""));
     sandbox.run(&["fuzz", "--op=percent", "--runs=10", &worker]).exits(3).says("mine takes no part");
     search(&sandbox, "skips", "100").exits(3).says("mine skipped every input");
     std::fs::create_dir_all(sandbox.path("empty/reports")).unwrap();
@@ -34,7 +34,7 @@ fn what_does_not_repeat_is_counted_and_fails_the_run() {
             0
         );
         assert_ne!(search(&sandbox, manner, "10000").says("incomplete: mine").status, 0);
-        let command = python_worker(&format!("tests/workers/edited.py {manner}"));
+        let command = edited(manner);
         sandbox.run(&["worker", "check", &command]).exits(1);
     }
 }
@@ -59,9 +59,8 @@ fn a_diff_names_what_only_the_old_side_can_do() {
     for (manner, said) in
         [("hides-the-host", "new does not expose host"), ("skips-at-signs", "only new skips")]
     {
-        let [old, new] = [("old", ""), ("new", manner)].map(|(name, edit)| {
-            format!("--worker={name}={}", python_worker(&format!("tests/workers/edited.py {edit}")))
-        });
+        let [old, new] =
+            [("old", ""), ("new", manner)].map(|(name, edit)| format!("--worker={name}={}", edited(edit)));
         let search = ["diff", "old", "new", "--runs=500", "--jobs=1", "--seed=1", "--time=1h", &old, &new];
         Sandbox::new().run(&search).exits(3).says(said);
     }
@@ -95,7 +94,7 @@ fn triage_removes_what_a_killed_run_had_begun_to_write() {
 #[cfg(unix)]
 #[test]
 fn a_command_that_is_stopped_says_how_far_it_got() {
-    let worker = format!("mine=sh -c \"tee -a asked | {}\"", python_worker("tests/workers/edited.py"));
+    let worker = format!("mine=sh -c \"tee -a asked | {}\"", edited(""));
     let urls: String = (0..2_000_000).map(|number| format!("//a/{number}\n")).collect();
     for command in [
         "scan urls.txt --parsers mine",

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::recorded_answers::{search, with_edits};
-use crate::support::{Run, Sandbox, ids, python_worker};
+use crate::support::{Run, Sandbox, edited, ids};
 
 /// The severity, on the compared input, of the finding whose id starts so.
 #[track_caller]
@@ -60,7 +60,7 @@ fn fail_on_sets_the_least_severity_that_fails() {
 #[test]
 fn severity_counts_every_parser_that_accepts() {
     let sandbox = Sandbox::new();
-    let mine = format!("mine={}", python_worker("tests/workers/edited.py first-at-sign"));
+    let mine = format!("mine={}", edited("first-at-sign"));
     let input = "http://u@a.example@b.example/";
     let hosts = sandbox.run(&["compare", "--json", "--parsers=mine,url", "--worker", &mine, input]);
     assert_eq!(severity(hosts, "parse.host.mine."), "high");
@@ -105,9 +105,8 @@ fn a_missing_check_is_named_for_its_rule() {
 #[test]
 fn a_removed_check_is_never_a_fix() {
     let sandbox = Sandbox::new();
-    let workers = [("old", ""), ("new", "no-newline-stripping")].map(|(name, edit)| {
-        format!("--worker={name}={}", python_worker(&format!("tests/workers/edited.py {edit}")))
-    });
+    let workers = [("old", ""), ("new", "no-newline-stripping")]
+        .map(|(name, edit)| format!("--worker={name}={}", edited(edit)));
     let search = ["diff", "old", "new", "--json", "--runs=5000", "--jobs=1", "--seed=1", "--time=1h"];
     let changes = sandbox.run(&[&search[..], &[&workers[0], &workers[1]]].concat()).exits(1).lines();
     for change in changes.iter().filter(|change| change["change"] == "fixed") {

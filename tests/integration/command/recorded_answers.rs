@@ -4,12 +4,12 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox, python_worker};
+use crate::support::{Run, Sandbox, edited};
 
 const FILE: &str = "reports/answers/mine.jsonl";
 
 pub fn with_edits(sandbox: &Sandbox, edits: &str, arguments: &[&str]) -> Run {
-    let worker = format!("mine={}", python_worker(&format!("tests/workers/edited.py {edits}")));
+    let worker = format!("mine={}", edited(edits));
     sandbox.run(&[arguments, &["--parsers", "mine", "--worker", &worker]].concat())
 }
 
