@@ -139,6 +139,7 @@ fn join_findings(a: Finding, b: Finding) -> Finding {
             &it.cause,
             &it.expected,
             &it.actual,
+            &it.variant_of,
         ))
     };
     let simplest = cmp::min_by(&a, &b, |a, b| {

@@ -71,6 +71,10 @@ impl Catalog {
     }
 
     fn insert(&mut self, record: Record) {
+        // A finding can cease to be a variant, or become one.
+        if record.finding.is_unexplained() {
+            self.faults.values_mut().for_each(|ids| _ = ids.remove(&record.finding.id));
+        }
         self.faults.entry(record.finding.fault()).or_default().insert(record.finding.id.clone());
         self.records.insert(record.finding.id.clone(), record);
     }

@@ -7,6 +7,7 @@ use super::flood_marks;
 use crate::model::Folder;
 use crate::model::files::{self, Durability};
 use crate::model::{Case, Op};
+use crate::search::spool::Spool;
 
 /// An input with its base, even as JSON.
 const LARGEST_FILE: usize = 16 * Case::MAX_LENGTH;
@@ -40,7 +41,7 @@ pub(crate) fn merge(from: &Folder, into: &Folder) -> io::Result<usize> {
     for spool in files::entries(&from.spools())?.iter().filter(|path| path.is_dir()) {
         for path in inputs(spool)? {
             add(&into.spools().join("merged").join(path.file_name().unwrap_or_default()), &read(&path)?)?;
-            waiting += 1;
+            waiting += usize::from(Spool::holds_input(&path));
         }
     }
     Ok(waiting)

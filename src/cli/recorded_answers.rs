@@ -147,7 +147,12 @@ pub(super) fn record(
     }
     if pending == 0 {
         let searches = all.is_empty() || !members.is_empty() || skipped > 0;
-        answers::extend(parser, &mut all, &corpus(folder)?, searches);
+        if !answers::extend(parser, &mut all, &corpus(folder)?, searches) {
+            remark(format_args!(
+                "note: {} is slow, so its answers were chosen from fewer inputs.",
+                parser.name()
+            ));
+        }
     }
     if let Some(problem) = parser.failure() {
         anyhow::bail!(problem);

@@ -72,7 +72,13 @@ impl Novelty {
         // Parsers have code of their own for some schemes, and a common fault under one would drown a rare one under another.
         let scheme = examination.readings[ParserId::STRICT].value(Component::Scheme);
         let scheme = scheme.filter(|scheme| OWN_RULES.contains(scheme));
-        if !self.unexplained.is_due(hashed((identity(observation), detail, scheme))) {
+        let signature = hashed((identity(observation), detail, scheme));
+        // The second half of the room is saved for what has not been seen yet.
+        let is_due = match *kept < MOST_UNEXPLAINED / 2 {
+            true => self.unexplained.is_due(signature),
+            false => self.unexplained.is_overdue(signature),
+        };
+        if !is_due {
             return false;
         }
         *kept += 1;

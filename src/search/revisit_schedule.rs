@@ -13,9 +13,19 @@ pub(crate) struct Revisits {
 impl Revisits {
     /// Counts a hit of this signature, and says whether it is time to look.
     pub(crate) fn is_due(&mut self, signature: u64) -> bool {
+        self.count(signature).is_power_of_two()
+    }
+
+    /// For when there is much to look into already: on hits 1, 64, 4,096 and so on.
+    pub(crate) fn is_overdue(&mut self, signature: u64) -> bool {
+        let hits = self.count(signature);
+        hits.is_power_of_two() && hits.ilog2().is_multiple_of(6)
+    }
+
+    fn count(&mut self, signature: u64) -> u64 {
         let hits = self.hits.entry(signature).or_default();
         *hits += 1;
-        hits.is_power_of_two()
+        *hits
     }
 }
 

@@ -119,6 +119,11 @@ impl Spool {
         files::entries(&self.0)?.iter().filter(is_ours).map(fs::read).collect()
     }
 
+    /// The other files are marks.
+    pub(crate) fn holds_input(path: &Path) -> bool {
+        file_name(path).split_once('-').is_some_and(|(op, _)| op.parse::<Op>().is_ok())
+    }
+
     /// `None` for a file that is no entry.
     pub(crate) fn read(path: &Path) -> io::Result<Option<Entry>> {
         match file_name(path).split_once('-').map(|(op, rest)| (op.parse(), rest)) {

@@ -9,6 +9,7 @@ use super::inherited_faults::faults_in_parsing;
 use super::readable_witness::readable;
 use super::recheck::Recheck;
 use super::root_fault::Shown;
+use super::variant;
 use crate::model::{Case, Component, Purpose, Severity};
 use crate::oracle::{Examination, Leg, Observation, Oracle};
 
@@ -121,7 +122,8 @@ impl<'a> Triage<'a> {
                 continue;
             }
             if self.found.get(&id).is_none_or(|known| known.severity < observation.severity) {
-                let finding = self.work_out(&id, observation, &source, root);
+                let variant_of = root.as_ref().and_then(|root| self.fault_behind(&id, root));
+                let finding = Finding { variant_of, ..self.work_out(&id, observation, &source, root) };
                 // A worker that broke the protocol on the way may have said anything.
                 if observation.leg.at_fault().is_some_and(|id| self.oracle().parser(id).failure().is_some()) {
                     continue;
@@ -131,6 +133,13 @@ impl<'a> Triage<'a> {
             ids.push(id);
         }
         ids
+    }
+
+    /// The fault that this finding is a [variant] of. That one is collected too.
+    fn fault_behind(&mut self, id: &str, root: &Shown) -> Option<String> {
+        let Shown { observation, case } = variant::plainer(self.oracle(), root)?;
+        let plainer = self.take(&case, &observation).into_iter().find(|plainer| plainer != id)?;
+        Some(self.found.get(&plainer)?.fault())
     }
 
     fn work_out(&self, id: &str, seen: &Observation, source: &Case, root: Option<Shown>) -> Finding {
@@ -175,6 +184,7 @@ impl<'a> Triage<'a> {
             expected,
             actual,
             effect,
+            variant_of: None,
             with_debug_assertions: None,
             audit: None,
         }

@@ -40,6 +40,9 @@ pub(crate) struct Finding {
     /// What the parser at fault, or the other reference, reads in it.
     pub actual: Side,
     pub effect: Effect,
+    /// The fault that a plainer input shows in the same field, for a finding without a cause.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant_of: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub with_debug_assertions: Option<Effect>,
     /// For a bypass, whose expected side is the check and whose actual side is the use.
@@ -93,6 +96,9 @@ impl Finding {
     /// The name that all findings of one party and one cause share: `url.drive-segment-kept` for
     /// `parse.path.url.drive-segment-kept`, and `ipv4-number` for `resolve.host.ipv4-number`.
     pub(crate) fn fault(&self) -> String {
+        if let Some(fault) = &self.variant_of {
+            return fault.clone();
+        }
         let parts: Vec<&str> = self.id.splitn(3, '.').collect();
         let (None, [_, component, rest]) = (&self.audit, &parts[..]) else { return self.id.clone() };
         if !self.is_unexplained() {

@@ -17,6 +17,7 @@ mod readable_witness;
 mod recheck;
 mod root_fault;
 pub(crate) mod stored_findings;
+mod variant;
 
 pub(crate) use bulk::BulkTriage;
 pub(crate) use bypass::finding_of_bypass;

@@ -8,9 +8,9 @@ use crate::catalog::Catalog;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
 use crate::cli::parser_choice::start;
-use crate::cli::recorded_answers;
 use crate::cli::search_jobs::schedule;
 use crate::cli::session::{self, Session};
+use crate::cli::{completeness, recorded_answers};
 use crate::model::safe_text;
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
@@ -137,7 +137,7 @@ impl Accept {
             match started {
                 Ok(parser) => parsers.push(parser),
                 Err(error) if is_needed => return Err(error),
-                Err(error) => remark(format_args!("note: its answers are not recorded, since {error}")),
+                Err(error) => completeness::gap(format_args!("no answers were recorded, since {error}")),
             }
         }
         Ok(parsers)

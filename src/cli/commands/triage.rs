@@ -13,7 +13,10 @@ use crate::model::files;
 use crate::search::spool::Spool;
 
 pub(super) fn run(session: &Session, fail_on: FailOn) -> Result<Exit> {
-    let was_there = session.check_folder();
+    let artifacts = artifacts::list(&session.folder)?;
+    if artifacts.is_empty() {
+        session.check_folder()?;
+    }
     let catalog = session.writable_catalog()?;
     let oracle = session.oracle()?;
     let mut cataloguer = Cataloguer::new(&oracle, catalog);
@@ -27,12 +30,11 @@ pub(super) fn run(session: &Session, fail_on: FailOn) -> Result<Exit> {
         }
     }
     // These belong to cargo-fuzz, and stay where they are.
-    for (op, path) in artifacts::list(&session.folder)? {
+    for (op, path) in artifacts {
         cataloguer.add(&Spool::read_artifact(op, &path)?, &path);
         inputs += 1;
     }
     if inputs == 0 {
-        was_there?;
         remark(format_args!("Nothing waits for triage in {}", session.folder.spools().display()));
         return Ok(Exit::NothingNew);
     }

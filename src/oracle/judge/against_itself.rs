@@ -161,9 +161,13 @@ fn misreading(
     after: &Reading,
 ) -> Option<&'static Cause> {
     let (model, fired) = profile.closest(output, after);
-    let without = |bit: Mask| profile.predict(output, fired & !bit).0;
+    let without = |bit: Mask| profile.without(output, fired, bit);
     if !Component::OF_URL.contains(&component) {
-        let is_needed = |&(bit, _): &(Mask, _)| without(bit).outcome != model.outcome;
+        // An output may be invalid in a way that the parser lets pass, and be refused for something else.
+        let is_needed = |&(bit, _): &(Mask, _)| {
+            let without = without(bit);
+            without.outcome != model.outcome || !model.invalid.without(without.invalid).is_empty()
+        };
         return profile.members(fired).find(is_needed).map(|(_, cause)| cause);
     }
     let harm = |reading: &Reading| {

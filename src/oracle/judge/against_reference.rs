@@ -75,7 +75,8 @@ pub(in crate::oracle) fn judge(
             }
         }
     }
-    let changes = attribute(judged, reference, fired, differing.without(unexplained), left, context);
+    let changes =
+        attribute(judged, [reference, &model], fired, differing.without(unexplained), left, context);
     // A model that fits for no reason it can name explains nothing.
     for component in
         differing.without(left).without(changes.iter().map(|change| change.component).collect()).iter()
@@ -118,7 +119,7 @@ pub(super) fn behind_acceptance(
 ) -> Option<&'static Cause> {
     let (model, fired) = profile.closest(request, actual);
     let shapes_it = |&(bit, _): &(Mask, _)| {
-        let (without, _) = profile.predict(request, fired & !bit);
+        let without = profile.without(request, fired, bit);
         without.is_accepted() && without.differences(actual).contains(component)
     };
     if !mismatch(&model, actual).is_empty() {
@@ -145,14 +146,14 @@ impl Judged<'_> {
 /// In those that the model has `left` to others, a cause counts if they could not do without it.
 fn attribute(
     judged @ Judged { profile, request, actual }: Judged<'_>,
-    reference: &Reading,
+    [reference, model]: [&Reading; 2],
     fired: Mask,
     explained: ComponentSet,
     left: ComponentSet,
     context: Context<'_>,
 ) -> Vec<Change> {
     let predict = |on: Mask| {
-        if on == 0 { Cow::Borrowed(reference) } else { Cow::Owned(profile.predict(request, on).0) }
+        if on == 0 { Cow::Borrowed(reference) } else { Cow::Owned(profile.without(request, fired, !on)) }
     };
     let without_each: Vec<_> =
         profile.members(fired).map(|(bit, cause)| (bit, cause, predict(fired & !bit))).collect();
@@ -172,9 +173,10 @@ fn attribute(
         // A cause that only opens the way for a later one is not blamed for what that one does.
         for (place, (bit, cause, without)) in needed.iter().enumerate() {
             let acts_alone = || {
-                let alone = predict(*bit);
+                let (alone, _) = profile.predict(request, *bit);
                 let changed = mismatch(reference, &alone).or(reference.differences(&alone));
-                without.invalid.contains(component) || changed.contains(component)
+                let lets_it_pass = without.invalid.contains(component) && model.value(component).is_some();
+                lets_it_pass || changed.contains(component)
             };
             if place + 1 == needed.len() || acts_alone() {
                 changes.push(change(cause, without));

@@ -60,6 +60,13 @@ impl Profile {
         (deviations::predict(self.standard, request, &mut switches), switches.fired)
     }
 
+    /// The model's reading with some of the causes that `fired` taken away, and all else as it was.
+    pub(in crate::oracle) fn without(&self, request: &Request<'_>, fired: Mask, taken: Mask) -> Reading {
+        let mut switches = Switches::new(&self.causes, fired & !taken);
+        switches.standing = !fired;
+        deviations::predict(self.standard, request, &mut switches)
+    }
+
     /// The prediction that leaves least unexplained, and the causes that fired in it.
     pub(in crate::oracle) fn closest(&self, request: &Request<'_>, actual: &Reading) -> (Reading, Mask) {
         // Of two that are as close, one may need a respelling only to undo a deviation that the parser did not make.

@@ -53,7 +53,7 @@ fn stays_without_its_cause(oracle: &Oracle, finding: &Finding) -> Option<String>
     if matches!(seen.leg, Leg::Subject(_)) && seen.rereading.is_none() {
         let (model, fired) = profile.closest(&request, actual);
         if let Some((bit, _)) = profile.members(fired).find(|&(_, cause)| Some(cause) == seen.cause()) {
-            let (without, _) = profile.predict(&request, fired & !bit);
+            let without = profile.without(&request, fired, bit);
             let is_alike = without.outcome == model.outcome
                 && without.invalid.contains(component) == model.invalid.contains(component)
                 && without.value(component) == model.value(component);

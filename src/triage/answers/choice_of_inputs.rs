@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::Answer;
+use super::near_valid;
 use crate::model::{Case, Component, Op, Outcome, Purpose, Reading, Request, Standard};
 use crate::operations;
 use crate::oracle::Relation;
@@ -31,8 +32,14 @@ const MOST_TIME: Duration = Duration::from_secs(30);
 const COMMON: usize = 20;
 
 /// Adds answers to those that are kept, from a working corpus. If there are none yet, or the parser has changed,
-/// a short search that is the same everywhere brings more.
-pub(crate) fn extend(parser: &dyn Parser, answers: &mut Vec<Answer>, corpus: &[Case], searches: bool) {
+/// a short search that is the same everywhere brings more. Says whether the parser was quick enough for all of that.
+pub(crate) fn extend(
+    parser: &dyn Parser,
+    answers: &mut Vec<Answer>,
+    corpus: &[Case],
+    searches: bool,
+) -> bool {
+    let mut is_whole = true;
     let ops: Vec<Op> =
         Op::ALL.iter().copied().filter(|&op| op.primitive() == op && parser.supports(op)).collect();
     let all_weights: usize = ops.iter().map(|&op| operations::of(op).weight as usize).sum();
@@ -44,10 +51,8 @@ pub(crate) fn extend(parser: &dyn Parser, answers: &mut Vec<Answer>, corpus: &[C
         pool.ask(kept.iter().map(Answer::case).collect());
         let mut earlier = pool.candidates.len();
         let mut search = Search::new(Source { sweep_quarters: 3, ..Source::new(op, Share::WHOLE) }, 1);
-        search
-            .source
-            .first
-            .extend(corpus.iter().filter(|case| case.op == op).cloned().chain(source::seeds(op)));
+        let given = corpus.iter().cloned().chain(near_valid::all()).filter(|case| case.op == op);
+        search.source.first.extend(given.chain(source::seeds(op)));
         let runs = search.source.first.len() + if searches { RUNS * weight } else { 0 };
         let deadline = Instant::now() + MOST_TIME * weight as u32 / all_weights as u32;
         let _ =
@@ -59,6 +64,7 @@ pub(crate) fn extend(parser: &dyn Parser, answers: &mut Vec<Answer>, corpus: &[C
         let share = |size: usize| size * weight / all_weights;
         // What a changed parser does that is new must find room, so a full file is chosen afresh.
         let is_in_time = Instant::now() < deadline;
+        is_whole &= is_in_time;
         if searches
             && is_in_time
             && kept.iter().map(Answer::size).sum::<usize>() > share((FIRST_SIZE + LARGEST_SIZE) / 2)
@@ -73,6 +79,7 @@ pub(crate) fn extend(parser: &dyn Parser, answers: &mut Vec<Answer>, corpus: &[C
     }
     answers.sort();
     answers.dedup();
+    is_whole
 }
 
 /// Drops the answers to inputs that the parser no longer takes.
@@ -188,9 +195,15 @@ fn choose(candidates: &[Candidate], earlier: usize, mut room: usize, fills: bool
     }
     let mut waiting: Vec<&Candidate> = candidates[earlier..].iter().collect();
     waiting.sort_by_key(|candidate| (candidate.oddities, candidate.case.len()));
-    let rounds: [Traits<'_>; 3] = [&|it| it.behaviours.clone(), &|it| words(it, &counts), &neighbours];
+    let near_valid: FxHashSet<Case> = near_valid::all().collect();
+    let guarded = |it: &Candidate| match !it.reading.is_accepted() && near_valid.contains(&it.case) {
+        true => vec![hashed(&it.case)],
+        false => Vec::new(),
+    };
+    let rounds: [Traits<'_>; 4] =
+        [&guarded, &|it| it.behaviours.clone(), &|it| words(it, &counts), &neighbours];
     let mut chosen: Vec<&Candidate> = Vec::new();
-    for traits in &rounds[..if fills { rounds.len() } else { 1 }] {
+    for traits in &rounds[..if fills { rounds.len() } else { 2 }] {
         let mut seen: FxHashSet<u64> =
             candidates[..earlier].iter().chain(chosen.clone()).flat_map(traits).collect();
         for &candidate in &waiting {

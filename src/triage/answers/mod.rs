@@ -6,6 +6,7 @@
 mod answer;
 mod choice_of_inputs;
 mod comparison;
+mod near_valid;
 
 pub(crate) use answer::Answer;
 pub(crate) use choice_of_inputs::{extend, forget_skipped};

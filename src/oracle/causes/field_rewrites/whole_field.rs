@@ -231,7 +231,7 @@ const DROP_EMPTY: Step = (&EMPTY_AS_ABSENT, |_, value| value?.is_empty().then_so
 const ADD_EMPTY: Step = (&ABSENT_AS_EMPTY, |_, value| value.is_none().then(|| Some(Vec::new())));
 static OF_SCHEME: [Step; 1] = [(&SCHEME_NORMALIZED, |_, scheme| Some(Some(scheme?.to_ascii_lowercase())))];
 static OF_USERINFO: [Step; 2] = [(&EMPTY_AS_ABSENT, without_empty_password), DROP_EMPTY];
-static OF_HOST: [Step; 11] = [
+static OF_HOST: [Step; 12] = [
     (&IPV6_NORMALIZED, same_ipv6),
     (&BRACKETS_DROPPED, |_, host| {
         let name = host?.strip_prefix(b"[").filter(|name| !name.contains(&b':'))?;
@@ -251,6 +251,10 @@ static OF_HOST: [Step; 11] = [
         let (start, _) = encoded.split_once('\0')?;
         (start.as_bytes() == field.goal?).then(|| Some(start.into()))
     }),
+    // The IDNA form may be no end in itself: it can be read as a number, or be escaped.
+    (&HOST_IN_PUNYCODE, |_, host| {
+        Some(Some(idna_mapping::in_plain_idna(unicode(&percent::decode(host?))?)?.into()))
+    }),
     (&NUMBER_AS_ADDRESS, |_, host| {
         let name = String::from_utf8(percent::decode(host?).to_ascii_lowercase()).ok()?;
         Some(Some(ipv4::serialize(ipv4::parse(&name).ok()?).into()))
@@ -258,7 +262,7 @@ static OF_HOST: [Step; 11] = [
     DROP_EMPTY,
     ADD_EMPTY,
 ];
-static OF_PORT: [Step; 6] = [
+static OF_PORT: [Step; 7] = [
     (&PORT_CUT_AT_JUNK, |_, port| {
         let number = port?.trim_ascii_start();
         let number = number.strip_prefix(b"\x0B").unwrap_or(number);
@@ -266,12 +270,11 @@ static OF_PORT: [Step; 6] = [
         let digits = &number[..DIGIT.skip(number, 0)];
         (!digits.is_empty()).then(|| Some(digits.into()))
     }),
+    (&PORT_JUNK_SKIPPED, |_, port| digits_among_junk(port?).map(Some)),
     (&PORT_JUNK_SKIPPED, |_, port| {
-        let characters = std::str::from_utf8(port?)
-            .ok()?
-            .chars()
-            .filter(|&c| !"_,+-\x1C\x1D\x1E\x1F".contains(c) && !c.is_whitespace());
-        characters.map(digit).collect::<Option<_>>().map(Some)
+        let digits = digits_among_junk(port.filter(|port| port.contains(&b'-'))?)?;
+        let start = digits.iter().position(|&digit| digit != b'0')?;
+        Some(Some([b"-", &digits[start..]].concat()))
     }),
     (&BAD_PORT_DROPPED, |_, port| (!port?.iter().all(u8::is_ascii_digit)).then_some(None)),
     (&PORT_NORMALIZED, |_, port| {
@@ -312,6 +315,11 @@ pub(super) fn of(component: Component) -> &'static [Step] {
 
 fn without_empty_password(_: &Field<'_>, userinfo: Option<&[u8]>) -> Option<Value> {
     Some(Some(userinfo?.strip_suffix(b":").filter(|user| !user.contains(&b':'))?.into()))
+}
+
+fn digits_among_junk(port: &[u8]) -> Value {
+    let is_junk = |c: char| "_,+-\x1C\x1D\x1E\x1F".contains(c) || c.is_whitespace();
+    std::str::from_utf8(port).ok()?.chars().filter(|&c| !is_junk(c)).map(digit).collect()
 }
 
 /// The goal, if it is another spelling of this IPv6 address.
