@@ -3,9 +3,21 @@
 
 const fs = require("fs");
 
+const { Tracer } = require("./trace.cjs");
+
+const tracer = process.env.URLDIFF_TRACE ? new Tracer() : null;
+
+// As the value of a field: this reply does not tell.
+const NOT_EXPOSED = Symbol("not exposed");
+
+// The code around the subject is wrong, so that the run cannot go on.
+class BrokenWrapper extends Error {}
+
 // A lone surrogate keeps its own three bytes, where a Buffer would give it those of U+FFFD.
 function inHex(value) {
+  if (value === NOT_EXPOSED) return "?";
   if (Array.isArray(value)) return value.map((item) => `${inHex(item)},`).join("");
+  if (!/\p{Surrogate}/u.test(value)) return Buffer.from(value).toString("hex");
   const encode = (piece, index) => {
     if (index % 2 === 0) return Buffer.from(piece);
     const unit = piece.charCodeAt(0);
@@ -41,10 +53,13 @@ function answer({ operations, isRefusal = isBadInput }, request) {
     const present = Object.entries(fields).filter(([, value]) => value != null);
     return ["ok", ...present.map(([name, value]) => `${name}=${inHex(value)}`)].join(" ");
   };
-  const failed = (error) =>
-    isRefusal(error)
-      ? `reject ${inHex(String(error?.message))}`
-      : `crash ${inHex(`${error.name}${placeOf(() => operations[operation](...texts))}: ${error.message}`)}`;
+  const failed = (error) => {
+    if (error instanceof BrokenWrapper) return `fail ${inHex(error.message)}`;
+    if (isRefusal(error)) return `reject ${inHex(String(error?.message ?? error))}`;
+    // A check raises often, and only the type is counted.
+    const place = operation === "decide" ? "" : placeOf(() => operations[operation](...texts));
+    return `crash ${inHex(`${error?.name ?? typeof error}${place}: ${error?.message ?? error}`)}`;
+  };
   try {
     const result = operations[operation](...texts);
     return result instanceof Promise ? result.then(accepted, failed) : accepted(result);
@@ -58,29 +73,47 @@ function write(text) {
   for (let at = 0; at < bytes.length; ) at += fs.writeSync(1, bytes, at);
 }
 
+// Requests to trace are answered together, as that is far quicker.
+async function answerTraced(api, requests) {
+  if (requests.length > 0 && requests.every((request) => request.startsWith("trace "))) {
+    return tracer.trace(requests, (request) => answer(api, request.slice("trace ".length)));
+  }
+  const replies = [];
+  for (const request of requests) {
+    replies.push(request.startsWith("trace ") ? (await answerTraced(api, [request]))[0] : tracer.answer(request));
+  }
+  return replies;
+}
+
+async function answerAll(api, requests) {
+  if (tracer) return (await answerTraced(api, requests)).map((reply) => `${reply}\n`).join("");
+  let replies = "";
+  for (const request of requests) {
+    const reply = answer(api, request);
+    replies += `${typeof reply === "string" ? reply : await reply}\n`;
+  }
+  return replies;
+}
+
 async function serve(api) {
-  const { version = process.versions.node, standard = "rfc3986", fields, operations } = api;
+  const { version = process.versions.node, standard = "rfc3986", fields, operations, libraries = "" } = api;
   // Many inputs are refused, and a stack trace for each would take most of the time.
   Error.stackTraceLimit = 0;
-  write(`urldiff-worker 1 version=${version} standard=${standard} ops=${Object.keys(operations)} fields=${fields}\n`);
+  const abilities = `ops=${Object.keys(operations)} fields=${fields} extras=trace libraries=${libraries}`;
+  write(`urldiff-worker 1 version=${version} standard=${standard} ${abilities}\n`);
   const buffer = Buffer.alloc(1 << 16);
-  let [unfinished, replies] = ["", ""];
+  let [unfinished, batch] = ["", []];
   for (let length; (length = fs.readSync(0, buffer)) > 0; ) {
     const lines = buffer.toString("latin1", 0, length).split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop();
     for (const line of lines) {
-      if (line) {
-        const reply = answer(api, line);
-        replies += `${typeof reply === "string" ? reply : await reply}\n`;
-      } else {
-        write(replies);
-        replies = "";
-      }
+      if (line) batch.push(line);
+      else write(await answerAll(api, batch.splice(0)));
     }
   }
-  write(replies);
+  write(await answerAll(api, batch));
   process.exit(0);
 }
 
-module.exports = { serve };
+module.exports = { BrokenWrapper, NOT_EXPOSED, serve };

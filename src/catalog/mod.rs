@@ -3,8 +3,11 @@
 #[cfg(feature = "cli")]
 pub(crate) mod answer_file;
 mod baseline;
+mod compact_texts;
 mod earlier_ids;
 pub(crate) mod flood_marks;
+#[cfg(feature = "cli")]
+pub(crate) mod reached_lines;
 mod record;
 mod store;
 #[cfg(feature = "cli")]

@@ -4,14 +4,15 @@ use std::cmp::{self, Ordering};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::json::json_line;
+use super::compact_texts;
+use crate::model::json::{json_document, json_line};
 use crate::model::{Op, Severity, named_enum};
 use crate::search::minimize::is_simpler;
 use crate::triage::{Finding, Verdict, Witness};
 
-/// Format 2 adds bypasses, and format 3 changed answers. Every other finding is still written in format 1, which older
-/// releases read.
-const FORMAT: u64 = 3;
+/// Format 2 adds bypasses, format 3 changed answers, and format 4 long texts as runs. Every other finding is still
+/// written in format 1, which older releases read.
+const FORMAT: u64 = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -71,7 +72,15 @@ impl Record {
                 "it has format {format}, and this urldiff reads up to {FORMAT}; upgrade urldiff"
             ));
         }
-        let record: Self = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+        let record: Self = if format < 4 {
+            serde_json::from_slice(bytes).map_err(|error| error.to_string())?
+        } else {
+            let mut value = serde_json::from_slice(bytes).map_err(|error| error.to_string())?;
+            compact_texts::expand(&mut value, &mut { compact_texts::ROOM })?;
+            let Self { finding, accepted, history, .. } =
+                serde_json::from_value(value).map_err(|error| error.to_string())?;
+            Self { accepted, history, ..Self::new(finding) }
+        };
         // The id becomes a file name.
         let id = &record.finding.id;
         let is_plain = id.len() <= 250
@@ -86,6 +95,15 @@ impl Record {
             return Err(format!("{id:?} is not the id of a finding"));
         }
         Ok(record)
+    }
+
+    /// The text of its file.
+    pub(super) fn to_document(&self) -> String {
+        let mut value = serde_json::to_value(self).expect("its keys are strings");
+        if compact_texts::shorten(&mut value) {
+            value["format"] = 4.into();
+        }
+        json_document(&value)
     }
 
     /// Takes in a new sighting. The worst effect so far stays.

@@ -9,7 +9,6 @@ use super::earlier_ids::earlier_id;
 use super::record::{Acceptance, History, Record};
 use crate::model::Folder;
 use crate::model::files::{self, Durability};
-use crate::model::json::json_document;
 use crate::model::{Op, named_enum};
 use crate::triage::{Finding, Verdict};
 
@@ -197,7 +196,7 @@ impl Catalog {
         let Some(record) = change(before.clone()) else { return Ok(()) };
         if before.as_ref() != Some(&record) {
             files::create_folder(&self.folder.reports())?;
-            files::write_whole(&path, json_document(&record).as_bytes(), Durability::Synced)?;
+            files::write_whole(&path, record.to_document().as_bytes(), Durability::Synced)?;
         }
         self.write_witness(&record.finding)?;
         self.insert(record);

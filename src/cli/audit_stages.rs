@@ -1,16 +1,15 @@
 //! From the names in `--check` and `--use` to the running programs of an audit.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::completeness;
 use super::exit::bad_input;
 use super::parser_choice::{Choice, Kind};
 use crate::audit::sanity_checks::unfitness;
 use crate::audit::{Chain, Goal, Input, Program, Stack, Stage, Step};
 use crate::cli::parser_choice::start;
 use crate::oracle::{Oracle, ParserId};
-use crate::parsers::launch::{Runtime, bundled_workers};
-use crate::parsers::worker::{Launch, Worker};
+use crate::parsers::launch::function::{Function, Role};
+use crate::parsers::worker::Worker;
 use crate::parsers::{Parser, references};
 
 const GUARD: &str = "guard";
@@ -49,13 +48,6 @@ impl Stages<'_> {
     }
 
     fn stage(&mut self, name: &str, is_check: bool, takes_rules: bool) -> Result<Stage> {
-        if let Some((language @ ("python" | "node"), function)) = name.split_once(':') {
-            return self.function(
-                name,
-                if language == "node" { Runtime::Node } else { Runtime::Python },
-                function,
-            );
-        }
         Ok(match (self.choice.kind(name), name.parse::<Step>()) {
             (Ok(Kind::Reference), _) => {
                 Stage::Reader(ParserId::reference_for(references::named(name).expect("it is one")))
@@ -64,6 +56,8 @@ impl Stages<'_> {
                 let denied = is_check.then_some(&self.goal.settings.protect[..]);
                 Stage::Server(self.add(start::server(self.choice, name, takes_rules, denied)?))
             }
+            (Ok(Kind::Function), _) => self.worker(start::function(self.choice, name, Role::Check)?, true),
+            (Err(error), _) if Function::is_meant(name) => return Err(error),
             (Ok(_), _) => self.worker(start::one(self.choice, name)?, is_check),
             (_, Ok(step)) => Stage::Step(step),
             _ if name == GUARD => {
@@ -79,18 +73,6 @@ impl Stages<'_> {
                 )));
             }
         })
-    }
-
-    fn function(&mut self, name: &str, runtime: Runtime, path: &str) -> Result<Stage> {
-        let (module, function) = path
-            .rsplit_once(':')
-            .ok_or_else(|| bad_input(format!("{name}: write it as {runtime}:MODULE:FUNCTION")))?;
-        let mut command = bundled_workers::validator(runtime).command(&self.choice.runtimes, &|_| ())?;
-        command.extend([module, function].map(Into::into));
-        let launch = Launch::new(name, command);
-        completeness::watch(&launch);
-        let worker = Worker::start(launch).map_err(|problem| anyhow!("{name}: {problem}"))?;
-        Ok(self.worker(worker, true))
     }
 
     fn router(&mut self) -> Result<Stage> {

@@ -12,7 +12,8 @@ pub(super) struct Common {
     /// The folder that holds corpus/ and reports/ [default: .]
     #[arg(long, global = true)]
     pub dir: Option<PathBuf>,
-    /// The parsers that take part beside the references: names, releases such as url@2.5.2, or `all`
+    /// The parsers that take part beside the references: names, releases such as url@2.5.2, functions such as
+    /// python:FILE:FUNCTION, or `all`
     /// [default: every linked crate]
     #[arg(long, global = true, value_delimiter = ',', value_name = "A,B")]
     pub parsers: Option<Vec<String>>,

@@ -9,6 +9,7 @@ use indicatif::HumanCount;
 
 use super::exit::Exit;
 use super::output::remark;
+use crate::model::safe_text;
 use crate::parsers::worker::Launch;
 use crate::parsers::worker::reliability::TOLERANCE;
 use crate::report::terminal::counted;
@@ -61,6 +62,9 @@ pub(super) fn conclude(exit: Exit) -> Exit {
     for worker @ Launch { name, reliability: counts, .. } in started.iter() {
         if is_mute(worker) {
             gaps.push(skipped_all(name));
+        }
+        if let Some(problem) = counts.broken_tracing.get() {
+            gaps.push(format!("{name} could not be traced: {}", safe_text::prose(problem)));
         }
         let mut unrepeated = Vec::new();
         if counts.lapses.get() > 0 {

@@ -15,6 +15,7 @@ use super::exit::bad_input;
 use crate::model::Op;
 use crate::parsers::launch::Runtimes;
 use crate::parsers::launch::crate_release::OwnCrate;
+use crate::parsers::launch::function::NamedFunction;
 
 pub(super) const FILE: &str = "urldiff.toml";
 
@@ -24,6 +25,7 @@ pub(super) struct Config {
     pub dir: Option<PathBuf>,
     pub parsers: Option<Vec<String>>,
     pub workers: BTreeMap<String, String>,
+    pub functions: BTreeMap<String, NamedFunction>,
     pub crates: BTreeMap<String, OwnCrate>,
     pub runtimes: Runtimes,
     pub fuzz: FuzzDefaults,
@@ -35,6 +37,7 @@ pub(super) struct FuzzDefaults {
     pub time: Option<String>,
     pub jobs: Option<NonZeroUsize>,
     pub op: Vec<Op>,
+    pub dict: Option<PathBuf>,
 }
 
 impl Config {

@@ -7,6 +7,7 @@ mod commands;
 mod common_options;
 mod completeness;
 mod config;
+mod dictionary_file;
 mod examine_files;
 mod exit;
 mod fail_on;
@@ -22,6 +23,7 @@ mod recorded_answers;
 mod renamed_findings;
 mod search_jobs;
 mod session;
+mod worker_templates;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;

@@ -10,14 +10,16 @@ use fastrand::Rng;
 use super::abort_on_new::{self, AbortOnNew};
 use super::harness::Harness;
 use super::job::Job;
-use super::{artifacts, progress};
+use super::{artifacts, default_flags, own_sources, progress};
 use crate::model::{Folder, Op, Request};
+use crate::operations::generator::dictionary;
 use crate::oracle::Oracle;
-use crate::parsers::Parser;
+use crate::parsers::{Parser, linked};
 use crate::search::ablation::Part;
 use crate::search::source::{self, Source};
 use crate::search::spool::Spool;
 use crate::search::sweep::Share;
+use crate::search::words::{self, Word};
 
 struct Search {
     op: Op,
@@ -34,12 +36,26 @@ thread_local! {
 /// built, so that a change of it does not rebuild this crate.
 pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&str>) {
     let job = Job::from_environment();
+    // cargo names the `fuzz` folder in the environment of what it runs. A service that runs the target has its own flags.
+    let project = project_folder().filter(|_| job.is_none());
+    if project.is_some() {
+        default_flags::ensure();
+    }
     let aborts = job.is_none() && abort_on_new::is_wanted(abort_switch);
-    let (mut source, mut spool) = (Source::new(op, Share::WHOLE), None);
+    let mut own_words = Vec::new();
+    if let Some(project) = project.filter(|_| subjects.iter().any(|it| linked::named(it.name()).is_none())) {
+        own_words = words::in_files(&own_sources::of_crate(&project));
+    }
+    if let Some(path) = job.as_ref().and_then(|job| job.dictionary.as_ref()) {
+        own_words
+            .extend(dictionary::read(path).unwrap_or_else(|error| fail(&error)).into_iter().map(Word::Text));
+    }
+    let share =
+        job.as_ref().map_or(Share::WHOLE, |job| Share { first: job.sweep_next, step: job.sweep_step });
+    let without = job.as_ref().map_or(&[][..], |job| &job.without);
+    let (mut source, mut spool) = (Source::wide(op, share, own_words, without), None);
     if let Some(job) = &job {
         subjects.retain(|parser| job.subjects.contains_key(parser.name()));
-        source.share = Share { first: job.sweep_next, step: job.sweep_step };
-        source.without.clone_from(&job.without);
         spool = Some(Spool(job.spool.clone()));
         progress::SWEEP_NEXT.store(job.sweep_next, Relaxed);
         progress::report_to_supervisor();
@@ -61,10 +77,12 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&s
     SEARCH.set(Some(Search { op, harness, gate, source }));
 }
 
+fn project_folder() -> Option<PathBuf> {
+    Some(Path::new(&env::var_os("CARGO_MANIFEST_DIR")?).parent()?.to_owned())
+}
+
 fn named_folder() -> Option<Folder> {
-    // cargo names the `fuzz` folder in the environment of what it runs.
-    let project = || Some(Path::new(&env::var_os("CARGO_MANIFEST_DIR")?).parent()?.to_owned());
-    env::var_os("URLDIFF_DIR").map(PathBuf::from).or_else(project).map(Folder)
+    env::var_os("URLDIFF_DIR").map(PathBuf::from).or_else(project_folder).map(Folder)
 }
 
 fn own_spool(op: Op) -> io::Result<Spool> {

@@ -17,6 +17,8 @@ pub(crate) struct Job {
     pub use_seeds: bool,
     #[serde(default)]
     pub without: Vec<Part>,
+    #[serde(default)]
+    pub dictionary: Option<PathBuf>,
     /// This process takes the inputs `sweep_next`, `sweep_next + sweep_step` and so on.
     pub sweep_next: usize,
     pub sweep_step: usize,

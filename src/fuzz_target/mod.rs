@@ -2,10 +2,12 @@
 
 mod abort_on_new;
 pub(crate) mod artifacts;
+pub(crate) mod default_flags;
 mod entry_points;
 mod feedback;
 mod harness;
 pub(crate) mod job;
+pub(crate) mod own_sources;
 pub(crate) mod progress;
 
 pub use entry_points::{mutate, start, test};

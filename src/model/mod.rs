@@ -1,6 +1,7 @@
 //! The neutral values that parsers, the oracle and the catalog exchange, and the layout of a results folder.
 
 mod component;
+pub(crate) mod coverage;
 // The worker for another release of a crate is built from this module too, and touches no file.
 #[cfg(not(feature = "release-worker"))]
 pub(crate) mod files;
@@ -12,6 +13,7 @@ mod reading;
 mod request;
 #[cfg(not(feature = "release-worker"))]
 mod results_folder;
+pub(crate) mod runs;
 pub(crate) mod safe_text;
 mod severity;
 mod standard;

@@ -43,6 +43,11 @@ impl Folder {
         self.work().join("capped")
     }
 
+    /// What the last search reached inside its subjects.
+    pub(crate) fn coverage(&self) -> PathBuf {
+        self.work().join("coverage.json")
+    }
+
     /// Holds a file for each cargo-fuzz target that has run, with the name of its operation.
     pub(crate) fn fuzz_targets(&self) -> PathBuf {
         self.work().join("targets")

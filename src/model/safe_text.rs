@@ -11,9 +11,16 @@ pub(crate) fn visible(bytes: &[u8]) -> String {
     escape(bytes, |c| c.is_ascii_graphic())
 }
 
-/// [`visible`], with the middle left out if it would take more than about `width` columns.
+/// [`visible`] in about `width` columns. If it would take more, a run is written as `‹a×300›`, and then the middle is left out.
 pub(crate) fn clipped(bytes: &[u8], width: usize) -> String {
-    let whole = visible(bytes);
+    let mut whole = visible(bytes);
+    if let (true, Ok(text)) = (whole.chars().count() > width, std::str::from_utf8(bytes)) {
+        let piece = |(unit, count): (&str, usize)| match visible(unit.as_bytes()) {
+            unit if count == 1 => unit,
+            unit => format!("‹{unit}×{count}›"),
+        };
+        whole = super::runs::split(text).into_iter().map(piece).collect();
+    }
     if whole.chars().count() <= width {
         return whole;
     }
@@ -70,6 +77,7 @@ mod tests {
     #[test]
     fn a_long_value_keeps_both_ends() {
         assert_eq!(clipped(b"abcdefghijklmnop", 9), "abcd…mnop");
+        assert_eq!(clipped(format!("x:{}?", "/a".repeat(900)).as_bytes(), 40), "x:‹/a×900›?");
         assert_eq!(clipped(b"abcdefghi", 9), "abcdefghi");
         assert_eq!(clipped("abéééé\tc".as_bytes(), 15), "ab…‹tab›c");
     }

@@ -1,11 +1,18 @@
 //! A deviation as a report for the parser's own tracker.
 
 use super::markdown_syntax::{self, code};
-use super::{explanations, list, rust_snippet};
+use super::{explanations, list, rust_snippet, worker_snippet};
 use crate::model::{Component, safe_text};
+use crate::parsers::launch::function::Function;
 use crate::triage::{Finding, Witness};
 
-pub(crate) fn render(finding: &Finding, minimal: &Witness, version: &str, worker: Option<&str>) -> String {
+pub(crate) fn render(
+    finding: &Finding,
+    minimal: &Witness,
+    version: &str,
+    worker: Option<&str>,
+    function: Option<&Function>,
+) -> String {
     let parser = safe_text::prose(&finding.actual.parser);
     let known = finding.known_cause();
     let [expected, actual] =
@@ -33,8 +40,9 @@ pub(crate) fn render(finding: &Finding, minimal: &Witness, version: &str, worker
     report += "\nFound by urldiff, which compares parsers with a reference for their standard; any other name above \
                is a parser that it compared. Text between ‹ and › stands for an invisible or non-ASCII character. \
                The assessment is model-labelled, so check the clause before filing.\n";
-    match rust_snippet::program(finding) {
-        Some(snippet) => format!("{report}\n```rust\n{snippet}```\n"),
+    let in_rust = rust_snippet::program(finding).map(|program| ("rust", program));
+    match in_rust.or_else(|| worker_snippet::program(finding, function)) {
+        Some((language, program)) => format!("{report}\n```{language}\n{}```\n", program.trim_start()),
         None => format!(
             "{report}\n```sh\n{}\n```\n",
             super::reproduce_command::command(

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::faults::{self, Fault};
-use super::{Entry, explanations, list, reproduce_command};
-use crate::catalog::{Catalog, Status, flood_marks};
+use super::{Entry, coverage, explanations, list, reproduce_command};
+use crate::catalog::{Catalog, Status, flood_marks, reached_lines};
+use crate::model::coverage::Reach;
 use crate::model::{Component, Op, Severity, safe_text};
 use crate::search::novelty::MOST_UNEXPLAINED;
 
@@ -22,6 +23,15 @@ pub(crate) struct Contents<'a> {
     /// The findings of each fault stand together.
     pub(super) items: Vec<Item<'a>>,
     pub(super) faults: Vec<FaultItems>,
+    /// For each subject that the last search traced.
+    pub(super) coverage: Vec<Missed>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Missed {
+    pub share: String,
+    /// The place and the text of each line.
+    pub lines: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -110,8 +120,14 @@ impl<'a> Contents<'a> {
                 .collect(),
             items: entries.iter().map(|&entry| Item::of(catalog, entry)).collect(),
             faults,
+            coverage: reached_lines::read(&catalog.folder).iter().map(missed).collect(),
         }
     }
+}
+
+fn missed((subject, reach): (&String, &Reach)) -> Missed {
+    let lines = reach.missed.iter().map(|line| (coverage::place(line), safe_text::prose(&line.text)));
+    Missed { share: coverage::share(subject, reach), lines: lines.collect() }
 }
 
 impl<'a> Item<'a> {

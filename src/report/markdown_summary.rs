@@ -1,6 +1,6 @@
 //! Markdown, for a job summary or a comment. Text from outside stands only in code spans.
 
-use super::contents::{Contents, Item, WIDTH};
+use super::contents::{Contents, Item, Missed, WIDTH};
 use super::markdown_syntax::{self, code};
 use super::terminal::counted;
 use crate::catalog::Status;
@@ -8,6 +8,7 @@ use crate::catalog::Status;
 /// With these limits a summary stays below the megabyte that GitHub shows.
 const MOST_IN_FULL: usize = 100;
 const MOST_LISTED: usize = 500;
+const MOST_MISSED: usize = 50;
 const MOST_IDS: usize = 6;
 const LONGEST_COMMAND: usize = 2000;
 
@@ -33,7 +34,20 @@ pub(crate) fn render(view: &Contents<'_>) -> String {
     {
         page += &folded(title, items);
     }
+    page.extend(view.coverage.iter().map(missed_lines));
     page
+}
+
+fn missed_lines(Missed { share, lines }: &Missed) -> String {
+    let line = |(place, text): &(String, String)| format!("- {}: {}\n", code(place), code(text));
+    let more = (lines.len() > MOST_MISSED)
+        .then(|| format!("- and {} more, which the HTML report has\n", lines.len() - MOST_MISSED));
+    let list: String = lines.iter().take(MOST_MISSED).map(line).chain(more).collect();
+    let folded = format!(
+        "\n<details><summary>Lines that it missed: {}</summary>\n\n{list}\n</details>\n",
+        lines.len()
+    );
+    format!("\nThe last search reached {}.\n{}", code(share), if lines.is_empty() { "" } else { &folded })
 }
 
 fn details(&(name, items): &Fault<'_>) -> String {

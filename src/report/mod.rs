@@ -5,6 +5,7 @@ pub(crate) mod audit;
 pub(crate) mod bug_report;
 pub(crate) mod comparison;
 mod contents;
+pub(crate) mod coverage;
 pub(crate) mod diff;
 mod entry;
 pub(crate) mod explanations;
@@ -23,7 +24,9 @@ pub(crate) mod sarif;
 pub(crate) mod scan;
 pub(crate) mod show_finding;
 mod template;
+
 pub(crate) mod terminal;
+mod worker_snippet;
 
 pub(crate) use contents::{Contents, flood_note};
 pub(crate) use entry::Entry;

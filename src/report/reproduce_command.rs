@@ -1,8 +1,11 @@
 //! A command line that repeats a finding, safe to paste into a shell.
 
-use crate::model::{Case, safe_text};
+use crate::model::{Case, runs, safe_text};
 use crate::parsers::linked;
 use crate::triage::Finding;
+
+/// The shell repeats the runs of a longer one.
+const LONGEST_WORD: usize = 400;
 
 /// `worker` is the option that defines the parser at fault, if it is one of the user's.
 pub(super) fn finding(finding: &Finding, worker: Option<&str>) -> String {
@@ -26,7 +29,15 @@ pub(super) fn command(case: &Case, parser: Option<&str>, worker: Option<&str>) -
     let in_hex = !is_printable(&case.input) || !is_printable(&case.base);
     let word = |text: &[u8]| {
         let text = if in_hex { hex::encode(text) } else { String::from_utf8_lossy(text).into_owned() };
-        shlex::try_quote(&text).expect("printable text has no NUL").into_owned()
+        let piece = |(unit, count): (&str, usize)| match count {
+            1 => quoted(unit),
+            _ => format!("\"$(yes -- {} | head -n {count} | tr -d '\\n')\"", quoted(unit)),
+        };
+        if text.len() > LONGEST_WORD {
+            runs::split(&text).into_iter().map(piece).collect()
+        } else {
+            quoted(&text)
+        }
     };
     let mut line = "urldiff compare".to_owned();
     if let Some(name) = parser.filter(|name| linked::named(name).is_none()) {

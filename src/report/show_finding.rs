@@ -1,12 +1,14 @@
 //! One finding in full.
 
 use super::terminal::{BOLD, labelled};
-use super::{Entry, comparison, explanations, list, reproduce_command};
+use super::{Entry, comparison, coverage, explanations, list, reproduce_command};
 use crate::catalog::Acceptance;
 use crate::model::{Outcome, safe_text};
-use crate::triage::Verdict;
+use crate::triage::suspect_lines::Suspects;
+use crate::triage::{Verdict, Witness};
 
 const WIDTH: usize = 400;
+const MOST_LINES: usize = 6;
 
 /// `others` are the other findings of its fault. `readings` is the table of today's readings of the effect's witness. The last line reproduces it.
 pub(crate) fn render(
@@ -14,6 +16,7 @@ pub(crate) fn render(
     acceptance: Option<&Acceptance>,
     others: &[&str],
     readings: &str,
+    suspects: Option<&Suspects>,
     worker: Option<&str>,
 ) -> String {
     let finding = entry.finding;
@@ -52,6 +55,11 @@ pub(crate) fn render(
             "minimal",
             &format!("{} gives {expected} → {actual}", list::witness(&finding.witness, WIDTH)),
         );
+    }
+    if let Some(Suspects { neighbour, lines }) = suspects {
+        let neighbour = list::witness(&Witness::of(neighbour), 60);
+        text += &labelled("where", &format!("That runs this code, and the harmless {neighbour} does not:"));
+        text += &coverage::quoted(lines, MOST_LINES);
     }
     let case = finding.effect.witness.to_case(finding.op);
     text += &format!("\n{}", comparison::heading(&case));

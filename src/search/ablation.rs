@@ -11,5 +11,7 @@ named_enum! {
         Sweep = "sweep",
         /// Without it, no behaviour gets an input into the corpus.
         Feedback = "feedback",
+        /// The schemes, names and escapes that every search tries.
+        TradeWords = "trade-words",
     }
 }

@@ -10,6 +10,8 @@ use fastrand::Rng;
 
 use super::behaviour::hashed;
 use super::corpus::Corpus;
+#[cfg(feature = "cli")]
+use super::guide::Guide;
 use super::source::Source;
 use crate::model::Case;
 
@@ -39,13 +41,22 @@ impl Budget<'_> {
 pub(crate) struct Search {
     pub source: Source,
     pub corpus: Corpus,
+    /// One for each subject that can be traced.
+    #[cfg(feature = "cli")]
+    pub guides: Vec<Guide>,
     rng: Rng,
 }
 
 impl Search {
     /// Each share of the sweep also gets random inputs of its own.
     pub(crate) fn new(source: Source, seed: u64) -> Self {
-        Self { rng: Rng::with_seed(hashed((seed, source.share.first))), source, corpus: Corpus::new() }
+        Self {
+            rng: Rng::with_seed(hashed((seed, source.share.first))),
+            source,
+            corpus: Corpus::new(),
+            #[cfg(feature = "cli")]
+            guides: Vec::new(),
+        }
     }
 
     /// `ask` gets each batch, offers the cases that taught it something to the corpus, and says how many of them
@@ -56,10 +67,19 @@ impl Search {
         mut ask: impl FnMut(Vec<Case>, &mut Self) -> Result<usize, E>,
     ) -> Result<(), E> {
         let (mut size, mut left) = (1, budget.runs.unwrap_or(usize::MAX));
+        #[cfg(feature = "cli")]
+        self.guides.iter_mut().for_each(Guide::begin);
         while left > 0 && !budget.is_stopped() {
-            let batch = (0..size.min(left)).map(|_| self.source.next(&self.corpus, &mut self.rng)).collect();
+            self.source.start_batch();
+            self.corpus.lately_kept.clear();
+            let batch: Vec<Case> =
+                (0..size.min(left)).map(|_| self.source.next(&self.corpus, &mut self.rng)).collect();
+            #[cfg(feature = "cli")]
+            let to_trace = if self.guides.is_empty() { Vec::new() } else { batch.clone() };
             let start = Instant::now();
             let answered = ask(batch, self)?;
+            #[cfg(feature = "cli")]
+            self.consult_guides(&to_trace);
             if budget.is_over() {
                 break;
             }
@@ -72,6 +92,17 @@ impl Search {
             };
         }
         Ok(())
+    }
+
+    /// The guides share half of the next batch.
+    #[cfg(feature = "cli")]
+    fn consult_guides(&mut self, batch: &[Case]) {
+        let kept = std::mem::take(&mut self.corpus.lately_kept);
+        let room = if self.source.first.is_empty() { batch.len() / 2 / self.guides.len().max(1) } else { 0 };
+        for guide in &mut self.guides {
+            guide.learn(batch, &kept, &mut self.corpus);
+            guide.feed(room, &mut self.source, &self.corpus, &mut self.rng);
+        }
     }
 }
 

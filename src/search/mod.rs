@@ -10,6 +10,10 @@ pub(crate) mod corpus;
 pub(crate) mod corpus_shrinking;
 pub(crate) mod differential;
 pub(crate) mod driver;
+mod fields;
+#[cfg(feature = "cli")]
+pub(crate) mod guide;
+pub(crate) mod long_inputs;
 pub(crate) mod minimize;
 pub(crate) mod mutator;
 pub(crate) mod novelty;
@@ -21,3 +25,4 @@ pub(crate) mod revisit_schedule;
 pub(crate) mod source;
 pub(crate) mod spool;
 pub(crate) mod sweep;
+pub(crate) mod words;

@@ -10,7 +10,7 @@ use crate::operations;
 use crate::operations::generator::{Generator, url, words};
 use crate::oracle::regions::{offset, regions};
 
-/// The longest input that the search makes.
+/// The longest input that the mutator makes, and that a corpus keeps.
 pub(crate) const MAX_LENGTH: usize = 4096;
 
 /// Changes bytes with no regard to syntax, as libFuzzer's own mutator does.

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::time::Instant;
 
+use super::mutator::MAX_LENGTH;
 use super::quarantine::Quarantine;
 use crate::model::{Op, Reading, Request};
 use crate::parsers::worker::Worker;
@@ -64,9 +65,11 @@ impl Parser for Paced {
         account.credit = ALLOWANCE.min(account.credit + ALLOWANCE);
         let usual = self.worker.usual_time().map_or(ALLOWANCE, |usual| usual.as_secs_f64());
         let is_wary = account.lost_to_deaths > SHARE_OF_DEATHS * self.start.elapsed().as_secs_f64();
+        // Each length is tried only once.
+        let has_probe = requests[0].input.len() > MAX_LENGTH;
         let places: Vec<usize> = (0..requests.len())
             .filter(|&place| !is_wary || !account.quarantine.suspects(&requests[place]))
-            .take((account.credit / usual).ceil() as usize)
+            .take(((account.credit / usual).ceil() as usize).max(has_probe.into()))
             .collect();
         let start = Instant::now();
         let answers = self.worker.skim(&places.iter().map(|&place| requests[place]).collect::<Vec<_>>());

@@ -1,11 +1,15 @@
 //! The one source of inputs, for libFuzzer and for batches alike: seeds, the sweep, and mutants.
 
 use fastrand::Rng;
+use rustc_hash::FxHashSet;
 
 use super::ablation::Part;
+use super::behaviour::hashed;
 use super::corpus::Corpus;
+use super::long_inputs;
 use super::mutator::{self, ByteMutator, MAX_LENGTH};
 use super::sweep::{Share, Sweep};
+use super::words::{self, Word, WordSweep};
 use crate::model::{Case, Op, Request};
 use crate::operations;
 
@@ -27,6 +31,16 @@ pub(crate) struct Source {
     pub templates: Vec<Case>,
     /// Words that matter to the code under test, such as the host that a check allows.
     pub words: Vec<String>,
+    /// The words of `--dict`, and those in the source of a subject that cannot be traced.
+    pub own_words: WordSweep,
+    pub trade_words: WordSweep,
+    /// The probe of lengths, the next one last.
+    pub long: Vec<Case>,
+    /// How many inputs it has made.
+    pub count: usize,
+    /// The hashes of libFuzzer's parents, and of the last input that it was given.
+    pub parents: FxHashSet<u64>,
+    pub last: u64,
     pub max_length: usize,
     pub without: Vec<Part>,
 }
@@ -50,9 +64,32 @@ impl Source {
             sweep_quarters: 1,
             templates: Vec::new(),
             words: Vec::new(),
+            own_words: WordSweep::default(),
+            trade_words: WordSweep::default(),
+            long: Vec::new(),
+            count: 0,
+            parents: FxHashSet::default(),
+            last: 0,
             max_length: MAX_LENGTH,
             without: Vec::new(),
         }
+    }
+
+    /// For `fuzz` and `diff`, which also try words and long inputs.
+    pub(crate) fn wide(op: Op, share: Share, own_words: Vec<Word>, without: &[Part]) -> Self {
+        let has_trade_words = !without.contains(&Part::TradeWords) && !without.contains(&Part::Mutator);
+        Self {
+            own_words: WordSweep::new(op, own_words),
+            trade_words: WordSweep::new(op, words::of_the_trade().filter(|_| has_trade_words)),
+            long: long_inputs::probe(op, share),
+            without: without.to_vec(),
+            ..Self::new(op, share)
+        }
+    }
+
+    /// Puts a long input first, where a slow worker does not pass over it.
+    pub(super) fn start_batch(&mut self) {
+        self.first.extend(self.long.pop());
     }
 
     /// For a batch. A mutant's parent comes from the corpus.
@@ -77,6 +114,23 @@ impl Source {
         rng: &mut Rng,
         bytes: ByteMutator<'_>,
     ) -> Option<Case> {
+        if self.own_words.is_empty() {
+            return self.mutant_of(parent, rng, bytes);
+        }
+        // libFuzzer has kept any parent that is not the last mutant, because it reached something new.
+        let hash = hashed((parent.input, parent.base));
+        if hash != self.last && self.parents.insert(hash) {
+            self.own_words.add_parent(&parent.to_case(), None);
+        }
+        let case = self.mutant_of(parent, rng, bytes)?;
+        self.last = hashed((&case.input[..], &case.base[..]));
+        Some(case)
+    }
+
+    fn mutant_of(&mut self, parent: Request<'_>, rng: &mut Rng, bytes: ByteMutator<'_>) -> Option<Case> {
+        if self.count % 256 == 255 {
+            self.start_batch();
+        }
         let planned = self.planned(rng);
         if planned.is_some() || self.without.contains(&Part::Mutator) {
             return planned;
@@ -87,13 +141,24 @@ impl Source {
         }
         let mut case = parent.to_case();
         self.mutate(&mut case, rng, Some(bytes));
+        case.input.truncate(self.max_length);
+        case.base.truncate(self.max_length);
         Some(case)
     }
 
     /// An input that is not left to chance, if it is the turn of one.
     fn planned(&mut self, rng: &mut Rng) -> Option<Case> {
+        self.count += 1;
         if let Some(case) = self.first.pop() {
             return Some(case);
+        }
+        let word = match self.count % 16 {
+            0 => self.trade_words.next(rng),
+            turn if turn % 2 == 1 => self.own_words.next(rng),
+            _ => None,
+        };
+        if word.is_some() {
+            return word;
         }
         match rng.u8(..4) {
             turn if turn < self.sweep_quarters => self.next_of_sweep(),
@@ -125,6 +190,15 @@ impl Source {
         if self.without.contains(&Part::Mutator) {
             let text = if case.op.has_base() && rng.bool() { &mut case.base } else { &mut case.input };
             return mutator::mutate_bytes(text, rng);
+        }
+        for (words, rarity) in [(&self.own_words, 8), (&self.trade_words, 128)] {
+            if !words.is_empty()
+                && rng.u8(..rarity) == 0
+                && let Some(mutant) = words.random(case, rng)
+            {
+                *case = mutant;
+                return;
+            }
         }
         if !self.words.is_empty() {
             match rng.u8(..8) {

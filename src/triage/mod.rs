@@ -17,6 +17,8 @@ mod readable_witness;
 mod recheck;
 mod root_fault;
 pub(crate) mod stored_findings;
+#[cfg(feature = "cli")]
+pub(crate) mod suspect_lines;
 mod variant;
 
 pub(crate) use bulk::BulkTriage;

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::cli::dictionary_file::DictionaryOption;
 use crate::cli::examine_files::{self, ListOptions, Reader};
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::lost_abilities::LostAbilities;
 use crate::cli::output::{print, remark};
 use crate::cli::parser_choice::start;
 use crate::cli::search_jobs::schedule;
-use crate::cli::search_jobs::workers::{self, Prepared};
+use crate::cli::search_jobs::workers::{self, Prepared, Running};
 use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, completeness, interrupt};
 use crate::model::json::json_line;
@@ -24,7 +25,7 @@ use crate::parsers::worker::{Launch, Worker};
 use crate::report::{self, terminal::counted};
 use crate::search::differential;
 use crate::search::driver::{Budget, Search};
-use crate::search::source::{self, Source};
+use crate::search::source;
 use crate::search::sweep::Share;
 use crate::triage::changes::{self, Change, Changes, Direction};
 
@@ -57,6 +58,8 @@ pub(in crate::cli) struct Diff {
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
+    #[command(flatten)]
+    dictionary: DictionaryOption,
     /// Which changes make the status 1
     #[arg(long, default_value = "any")]
     fail_on: FailOn,
@@ -129,13 +132,14 @@ impl Diff {
     fn search(&self, pair: &[Prepared], ops: &[Op], stop: &AtomicBool) -> Result<Vec<Change>> {
         let (jobs, seed) =
             (schedule::jobs(self.jobs)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+        let words = self.dictionary.words()?;
         remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
-        let oracles = workers::oracles(pair, jobs, self.runs.is_some())?;
+        let oracles = workers::start(pair, jobs, self.runs.is_some())?;
         let (start, compared) = (Instant::now(), AtomicUsize::new(0));
-        let run_job = |(job, oracle): (usize, Oracle)| -> Result<(Changes, LostAbilities)> {
+        let run_job = |(job, mut running): (usize, Running)| -> Result<(Changes, LostAbilities)> {
             let (mut changes, mut lost) = (Changes::default(), LostAbilities::default());
             for (op, end) in schedule::turns(ops, |op| op, job, self.time) {
-                let mut source = Source::new(op, Share::WHOLE.part(job, jobs));
+                let mut source = running.source(op, Share::WHOLE.part(job, jobs), &words, &[]);
                 if !self.no_seeds {
                     source.later.extend(source::seeds(op));
                 }
@@ -144,14 +148,17 @@ impl Diff {
                     deadline: Some(start + end),
                     stop: Some(stop),
                 };
-                Search::new(source, seed).run(budget, |batch, search| {
-                    let examined = differential::examine(&oracle, batch, search);
+                let mut ask = |oracle: &Oracle, batch, search: &mut Search| {
+                    let examined = differential::examine(oracle, batch, search);
                     for one in &examined {
                         compared.fetch_add(usize::from(is_compared(&one.examination)), Relaxed);
-                        changes.add(&oracle, &one.case, &one.examination);
-                        lost.add(&oracle, &one.case, &one.examination);
+                        changes.add(oracle, &one.case, &one.examination);
+                        lost.add(oracle, &one.case, &one.examination);
                     }
-                    session::check(&oracle).map(|()| examined.len())
+                    session::check(oracle).map(|()| examined.len())
+                };
+                running.guiding(&mut Search::new(source, seed), |oracle, search| {
+                    search.run(budget, |batch, search| ask(oracle, batch, search))
                 })?;
             }
             Ok((changes, lost))

@@ -1,13 +1,15 @@
 //! `urldiff fuzz`
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::catalog::flood_marks;
+use crate::catalog::{flood_marks, reached_lines};
 use crate::cli::catalog_spool::Cataloguer;
+use crate::cli::dictionary_file::DictionaryOption;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::fail_on::FailOn;
 use crate::cli::interrupt::Signal;
@@ -20,12 +22,13 @@ use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, completeness, config, interrupt};
 use crate::model::Folder;
 use crate::model::Op;
+use crate::model::coverage::Reach;
 use crate::model::files::{self, Durability};
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
 use crate::report::Entry;
 use crate::report::terminal::counted;
-use crate::report::{Contents, html};
+use crate::report::{Contents, coverage, html};
 use crate::search::ablation::Part;
 use crate::search::spool::Spool;
 use crate::search::sweep::Share;
@@ -57,10 +60,12 @@ pub(in crate::cli) struct Fuzz {
     until: Vec<String>,
     #[command(flatten)]
     fail_on: FailOn,
+    #[command(flatten)]
+    dictionary: DictionaryOption,
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
-    /// For benchmarks: search without the mutator, the sweep or the feedback
+    /// For benchmarks: search without the mutator, the sweep, the feedback or the trade-words
     #[arg(long, hide = true, value_delimiter = ',')]
     without: Vec<Part>,
 }
@@ -74,6 +79,8 @@ impl Fuzz {
             .map_or_else(usual_time, Ok)
             .map_err(|problem| bad_input(format!("{}: time: {problem}", config::FILE)))?;
         let jobs = schedule::jobs(self.jobs.or(defaults.jobs))?;
+        let dictionary = DictionaryOption { dict: self.dictionary.dict.or(defaults.dict.clone()) };
+        let words = dictionary.words()?;
         let catalog = session.writable_catalog()?;
         let is_linked = |name: &str| session.choice.kind(name).is_ok_and(|kind| kind == Kind::Linked);
         let (linked, workers): (Vec<_>, Vec<_>) =
@@ -125,8 +132,10 @@ impl Fuzz {
             workers: workers::prepare(&oracle, launches),
             use_seeds: !self.no_seeds,
             without: self.without,
+            dictionary: dictionary.dict.map(std::path::absolute).transpose()?,
+            words,
         };
-        let job_oracles = workers::oracles(&plan.workers, jobs, plan.runs.is_some())?;
+        let job_oracles = workers::start(&plan.workers, jobs, plan.runs.is_some())?;
         let answered_before = answered(&plan);
         let (time, parsers) =
             (humantime::format_duration(time), counted(plan.subjects.len() + plan.workers.len(), "parser"));
@@ -162,6 +171,7 @@ impl Fuzz {
         for (_, parser) in oracle.parsers() {
             flood_marks::set(&session.folder, parser.name(), false)?;
         }
+        tell_coverage(&plan, &session.folder)?;
         let mut cataloguer = Cataloguer::new(&oracle, catalog);
         cataloguer.add_spool(&spool)?;
         let exit = cataloguer.finish(&answers, self.fail_on);
@@ -173,6 +183,17 @@ impl Fuzz {
         remark(format_args!("The report is {}", std::path::absolute(path)?.display()));
         Ok(exit)
     }
+}
+
+fn tell_coverage(plan: &Plan, folder: &Folder) -> Result<()> {
+    let reach =
+        |worker: &workers::Prepared| Some((worker.launch.name.clone(), worker.launch.coverage().reach()?));
+    let subjects: BTreeMap<String, Reach> = plan.workers.iter().filter_map(reach).collect();
+    if !subjects.is_empty() {
+        let shares: Vec<String> = subjects.iter().map(|(name, reach)| coverage::share(name, reach)).collect();
+        remark(format_args!("Reached {}.", shares.join("; ")));
+    }
+    Ok(reached_lines::write(folder, &subjects)?)
 }
 
 /// For each worker, how many inputs all its processes have answered so far.
@@ -188,7 +209,9 @@ fn turns(asked: &[Op], linked: &[Worker], workers: &[Worker]) -> Vec<(Lane, Op)>
     for &op in Op::ALL.iter().filter(|op| asked.is_empty() || asked.contains(op)) {
         let for_references = (is_alone || !asked.is_empty()) && !has(workers, op);
         turns.extend((has(linked, op) || for_references).then_some((Lane::Linked, op)));
-        turns.extend(has(workers, op).then_some((Lane::Workers, op)));
+        // A worker that writes no URL would spend the round trip on parsing, which has its own turn.
+        let is_idle = op == Op::Roundtrip && asked.is_empty() && !workers.iter().any(Worker::serializes);
+        turns.extend((has(workers, op) && !is_idle).then_some((Lane::Workers, op)));
     }
     turns
 }

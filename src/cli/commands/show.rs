@@ -5,10 +5,13 @@ use anyhow::Result;
 use crate::catalog::{self, Catalog, Record};
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
+use crate::cli::parser_choice::start;
 use crate::cli::session::{self, Session};
 use crate::model::Purpose;
+use crate::parsers::Parser;
+use crate::parsers::worker::Worker;
 use crate::report::{Entry, bug_report, comparison, faults, show_finding};
-use crate::triage::{Finding, Triage, Verdict};
+use crate::triage::{Finding, Triage, Verdict, suspect_lines};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Show {
@@ -31,7 +34,7 @@ impl Show {
                     "a bypass is no fault of one parser, so it has no report for a tracker",
                 ));
             }
-            print(&show_finding::render(entry, catalog.acceptance(found), &[], "", None))?;
+            print(&show_finding::render(entry, catalog.acceptance(found), &[], "", None, None))?;
             return Ok(Exit::NothingNew);
         }
         if self.issue && found.verdict == Verdict::Changed {
@@ -41,7 +44,10 @@ impl Show {
         let fault = found.fault();
         let others: Vec<&str> =
             catalog.of_fault(&fault).map(|it| &it.finding.id[..]).filter(|&id| id != found.id).collect();
-        let oracle = session.oracle()?;
+        let workers = start::chosen(&session.choice)?;
+        let tracer =
+            workers.iter().find(|it| Some(it.name()) == found.at_fault.as_deref()).and_then(Worker::tracer);
+        let oracle = session::oracle_of(workers);
         let case = found.effect.witness.to_case(found.op);
         let text = if self.issue {
             let name = found
@@ -60,7 +66,8 @@ impl Show {
             let version = oracle.parser(id).version();
             let today =
                 today.ok_or_else(|| bad_input(format!("{name} {version} no longer shows this finding")))?;
-            bug_report::render(today, &found.witness, version, worker.as_deref())
+            let function = session.choice.function(name)?.map(|function| function.call);
+            bug_report::render(today, &found.witness, version, worker.as_deref(), function.as_ref())
         } else {
             let examination = oracle.examine(&case.request(Purpose::Display));
             if let Some(name) = found.at_fault.as_deref().filter(|name| oracle.find(name).is_none()) {
@@ -68,11 +75,16 @@ impl Show {
                     "note: {name} is not in the table, as a catalog starts no worker; name it with --parsers or --worker"
                 ));
             }
+            let suspects = tracer.filter(|_| found.is_unexplained()).and_then(|mut tracer| {
+                let subject = oracle.find(&tracer.launch.name)?;
+                suspect_lines::find(&oracle, subject, &mut tracer, &found.witness.to_case(found.op))
+            });
             show_finding::render(
                 entry,
                 catalog.acceptance(found),
                 &others,
                 &comparison::render(&oracle, &case, &examination),
+                suspects.as_ref(),
                 worker.as_deref(),
             )
         };

@@ -7,12 +7,20 @@ use anyhow::Result;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::print;
 use crate::cli::parser_choice;
+use crate::cli::worker_templates::{self, Language};
 use crate::model::safe_text;
 use crate::parsers::worker::protocol_check;
 use crate::report::terminal::{DIM, MARKED};
 
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Worker {
+    /// Write a working parser or validator to start from, in the current folder
+    New {
+        language: Language,
+        /// A check for `audit`, in place of a parser for `fuzz`
+        #[arg(long)]
+        validator: bool,
+    },
     /// Test a command against the worker protocol, and say what is wrong
     Check {
         /// The command, as one quoted line or word by word. No shell reads it
@@ -23,7 +31,17 @@ pub(in crate::cli) enum Worker {
 
 impl Worker {
     pub(super) fn run(self) -> Result<Exit> {
-        let Self::Check { command } = self;
+        match self {
+            Self::New { language, validator } => {
+                let (files, commands) = worker_templates::write(language, validator)?;
+                print(&format!("Wrote {}. To try it:\n\n{commands}\n", files.join(", ")))?;
+                Ok(Exit::NothingNew)
+            }
+            Self::Check { command } => Self::check(command),
+        }
+    }
+
+    fn check(command: Vec<OsString>) -> Result<Exit> {
         let command = match &command[..] {
             [line] => parser_choice::words(&line.to_string_lossy()).map_err(bad_input)?,
             _ => command,

@@ -11,6 +11,7 @@ use crate::cli::config::{self, Config};
 use crate::cli::exit::bad_input;
 use crate::model::named_enum;
 use crate::parsers::launch::crate_release::{OwnCrate, Source};
+use crate::parsers::launch::function::{Function, NamedFunction};
 use crate::parsers::launch::{Runtimes, bundled_workers};
 use crate::parsers::servers::ServerKind;
 use crate::parsers::{Parser, linked, references};
@@ -37,6 +38,8 @@ named_enum! {
         Release = "release",
         /// The user's own command.
         Worker = "worker",
+        /// A function of the user's.
+        Function = "function",
     }
 }
 
@@ -47,6 +50,7 @@ pub(in crate::cli) struct Choice {
     pub(super) commands: BTreeMap<String, Vec<OsString>>,
     /// Those of `--worker`, which take part without being named again.
     given: Vec<String>,
+    functions: BTreeMap<String, NamedFunction>,
     pub(super) crates: BTreeMap<String, OwnCrate>,
     pub(super) rules: BTreeMap<ServerKind, String>,
     pub runtimes: Runtimes,
@@ -60,6 +64,7 @@ impl Choice {
             chosen: chosen.map(|names| names.iter().map(|name| name.trim().to_owned()).collect()),
             commands: BTreeMap::new(),
             given: Vec::new(),
+            functions: BTreeMap::new(),
             crates: BTreeMap::new(),
             rules: common
                 .rules
@@ -88,6 +93,13 @@ impl Choice {
             }
             choice.crates.insert(name.clone(), own.clone());
         }
+        for (name, function) in &config.functions {
+            if choice.commands.contains_key(name) {
+                return Err(bad_input(format!("a function and a worker are both named {name:?}")));
+            }
+            choice.check_new_name(name)?;
+            choice.functions.insert(name.clone(), function.clone());
+        }
         choice
             .chosen
             .iter()
@@ -115,7 +127,18 @@ impl Choice {
         Ok(())
     }
 
+    /// The function that has this name in `urldiff.toml`, or that the name spells out.
+    pub(in crate::cli) fn function(&self, name: &str) -> Result<Option<NamedFunction>> {
+        if Function::is_meant(name) {
+            return Ok(Some(NamedFunction { call: name.parse().map_err(bad_input)?, standard: None }));
+        }
+        Ok(self.functions.get(name).cloned())
+    }
+
     pub(in crate::cli) fn kind(&self, name: &str) -> Result<Kind> {
+        if self.function(name)?.is_some() {
+            return Ok(Kind::Function);
+        }
         Ok(match name.split_once('@') {
             Some((base, source)) if linked::named(base).is_some() || self.crates.contains_key(base) => {
                 Source::parse(source).map_err(|problem| bad_input(format!("{name}: {problem}")))?;
@@ -136,18 +159,18 @@ impl Choice {
             None if name.parse::<ServerKind>().is_ok() => Kind::Server,
             None => {
                 return Err(bad_input(format!(
-                    "unknown parser {name:?}; choose from {}, {ALL}, or a release such as url@2.5.2. --worker NAME=COMMAND adds your own",
+                    "unknown parser {name:?}; choose from {}, {ALL}, or a release such as url@2.5.2. python:FILE:FUNCTION or --worker NAME=COMMAND adds your own",
                     self.known().collect::<Vec<_>>().join(", ")
                 )));
             }
         })
     }
 
-    /// Every subject that has a name of its own, and the releases that were chosen.
+    /// Every subject that has a name of its own, and the releases and functions that were chosen.
     pub(in crate::cli) fn known(&self) -> impl Iterator<Item = &str> {
         let chosen = self.chosen.as_deref().unwrap_or_default();
-        let releases =
-            (0..chosen.len()).filter(|&at| chosen[at].contains('@') && !chosen[..at].contains(&chosen[at]));
+        let releases = (0..chosen.len())
+            .filter(|&at| chosen[at].contains(['@', ':']) && !chosen[..at].contains(&chosen[at]));
         (self.linked.iter().map(String::as_str))
             .chain(releases.map(|at| chosen[at].as_str()))
             .chain(
@@ -157,7 +180,7 @@ impl Choice {
                     .map(|bundled| bundled.name as &str),
             )
             .chain(ServerKind::ALL.iter().map(|kind| kind.name() as &str))
-            .chain(self.commands.keys().map(String::as_str))
+            .chain(self.commands.keys().chain(self.functions.keys()).map(String::as_str))
             .chain(self.crates.keys().map(String::as_str).filter(|name| linked::named(name).is_none()))
     }
 
@@ -191,9 +214,9 @@ impl Choice {
         self.chosen.is_some()
     }
 
-    /// Whether a catalog alone may have it started. A release would have code built from wherever its name says.
+    /// Whether a catalog alone may have it started. A release or a function would run code from wherever its name says.
     pub(in crate::cli) fn is_safe_to_start(&self, name: &str) -> bool {
-        !name.contains('@')
+        !name.contains(['@', ':'])
             && self.kind(name).is_ok_and(|kind| !matches!(kind, Kind::Reference | Kind::Server))
     }
 

@@ -1,6 +1,7 @@
 //! Starts each kind of parser as a worker, or says what it lacks.
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
@@ -8,8 +9,11 @@ use super::choice::{ALL, Choice, Kind};
 use crate::cli::completeness;
 use crate::cli::exit::bad_input;
 use crate::cli::output::remark;
+use crate::fuzz_target::own_sources;
+use crate::model::Standard;
 use crate::parsers::launch::bundled_workers;
 use crate::parsers::launch::crate_release::{self, Source};
+use crate::parsers::launch::function::{NamedFunction, Role};
 use crate::parsers::servers::ServerKind;
 use crate::parsers::worker::{Launch, Worker};
 
@@ -68,8 +72,23 @@ pub(in crate::cli) fn each(choice: &Choice, names: &[&str]) -> Vec<Result<Worker
 pub(in crate::cli) fn one(choice: &Choice, name: &str) -> Result<Worker> {
     match choice.kind(name)? {
         Kind::Server => server(choice, name, true, None),
+        Kind::Function => function(choice, name, Role::Parser),
         kind => launch(choice, name, command(choice, name, kind)),
     }
+}
+
+pub(in crate::cli) fn function(choice: &Choice, name: &str, role: Role) -> Result<Worker> {
+    let NamedFunction { call, standard } = choice.function(name)?.expect("it names a function");
+    launch(choice, name, call.command(role, standard.unwrap_or(Standard::Rfc3986), &choice.runtimes))
+}
+
+/// The files whose words the search tries, where the worker does not name them itself.
+fn sources(choice: &Choice, name: &str) -> Vec<PathBuf> {
+    if choice.crates.contains_key(name) {
+        return own_sources::of_crate(Path::new("."));
+    }
+    let function = choice.function(name).ok().flatten();
+    function.and_then(|function| function.call.untraced_source()).into_iter().collect()
 }
 
 /// With the user's rules if it takes them and there are any, or else with a rule that denies a path.
@@ -99,7 +118,8 @@ pub(in crate::cli) fn server(
 
 fn launch(choice: &Choice, name: &str, command: Result<Vec<OsString>>) -> Result<Worker> {
     let started = command.and_then(|command| {
-        let launch = Launch::new(name, command);
+        let mut launch = Launch::new(name, command);
+        launch.sources = sources(choice, name);
         completeness::watch(&launch);
         Worker::start(launch).map_err(|problem| anyhow!(problem))
     });

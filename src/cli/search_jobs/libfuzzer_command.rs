@@ -7,11 +7,11 @@ use std::process::{Command, Stdio};
 use anyhow::Result;
 
 use crate::cli::exit::bad_input;
+use crate::fuzz_target::default_flags;
 use crate::fuzz_target::job::{self, Job};
 use crate::model::json::json_line;
 use crate::model::{Folder, files};
 use crate::model::{Op, named_enum};
-use crate::search::mutator::MAX_LENGTH;
 use crate::search::spool::Spool;
 
 named_enum! {
@@ -87,10 +87,8 @@ impl Launcher {
         command.args(has_coverage.then_some("--"));
         let mut artifacts = OsString::from("-artifact_prefix=");
         artifacts.push(Spool(job.spool.clone()).artifact_prefix(op));
-        command.arg(artifacts).args([format!("-seed={seed}"), format!("-max_len={MAX_LENGTH}")]);
+        command.arg(artifacts).arg(format!("-seed={seed}")).args(default_flags::all());
         command.args(["-timeout=2", "-verbosity=0", "-handle_xfsz=0"]);
-        // libFuzzer's entropic schedule is slower, and finds less.
-        command.arg("-entropic=0");
         // Without the reloading of other jobs' inputs, a seed and a count give the same run again.
         command.args(runs.into_iter().flat_map(|runs| [format!("-runs={runs}"), "-reload=0".to_owned()]));
         command.env(job::VARIABLE, json_line(job));

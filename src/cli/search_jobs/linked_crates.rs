@@ -32,6 +32,7 @@ pub(super) fn search(
             subjects,
             use_seeds: plan.use_seeds,
             without: plan.without.clone(),
+            dictionary: plan.dictionary.clone(),
             sweep_next,
             sweep_step: share.step,
         };

@@ -1,6 +1,7 @@
 //! What the jobs of `fuzz` are to search, and for how long.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::libfuzzer_command::Launcher;
@@ -9,6 +10,7 @@ use crate::model::Op;
 use crate::search::ablation::Part;
 use crate::search::spool::Spool;
 use crate::search::sweep::Share;
+use crate::search::words::Word;
 
 /// The linked parsers and the workers are searched apart, so that neither waits for the other.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,4 +35,7 @@ pub(in crate::cli) struct Plan {
     pub workers: Vec<workers::Prepared>,
     pub use_seeds: bool,
     pub without: Vec<Part>,
+    /// The file of `--dict`, and its words.
+    pub dictionary: Option<PathBuf>,
+    pub words: Vec<Word>,
 }

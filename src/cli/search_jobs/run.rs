@@ -9,11 +9,11 @@ use anyhow::Result;
 use indicatif::HumanCount;
 
 use super::plan::{Lane, Plan};
+use super::workers::Running;
 use super::{linked_crates, schedule, worker_batches};
 use crate::cli::progress_bar::ProgressBar;
 use crate::fuzz_target::progress::Progress;
 use crate::model::Op;
-use crate::oracle::Oracle;
 use crate::search::driver::Budget;
 use crate::search::sweep::Sweep;
 
@@ -47,7 +47,7 @@ type Reports = Mutex<BTreeMap<(usize, (Lane, Op), usize), Progress>>;
 /// count even if a job failed.
 pub(in crate::cli) fn run(
     plan: &Plan,
-    workers: Vec<Oracle>,
+    workers: Vec<Running>,
     stop: &AtomicBool,
     mut meanwhile: impl FnMut(),
 ) -> (Totals, Result<()>) {
@@ -67,7 +67,7 @@ pub(in crate::cli) fn run(
 fn run_job(
     plan: &Plan,
     job: usize,
-    workers: Oracle,
+    mut workers: Running,
     start: Instant,
     reports: &Reports,
     stop: &AtomicBool,
@@ -81,7 +81,7 @@ fn run_job(
         match lane {
             Lane::Linked => linked_crates::search(plan, op, share, budget, report)?,
             Lane::Workers => {
-                worker_batches::search(plan, &workers, op, share, budget, |progress| report(0, progress))?
+                worker_batches::search(plan, &mut workers, op, share, budget, |progress| report(0, progress))?
             }
         }
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::plan::Plan;
+use super::workers::Running;
 use crate::catalog::working_corpus;
 use crate::cli::session;
 use crate::fuzz_target::progress::Progress;
@@ -15,19 +16,18 @@ use crate::search::differential::{self, Examined};
 use crate::search::driver::{Budget, Search};
 use crate::search::mutator::MAX_LENGTH;
 use crate::search::novelty::Novelty;
-use crate::search::source::{self, Source};
+use crate::search::source;
 use crate::search::sweep::Share;
 
 pub(super) fn search(
     plan: &Plan,
-    oracle: &Oracle,
+    workers: &mut Running,
     op: Op,
     share: Share,
     budget: Budget<'_>,
     report: impl Fn(Progress),
 ) -> Result<()> {
-    let (folder, mut source) = (&plan.launcher.folder, Source::new(op, share));
-    source.without.clone_from(&plan.without);
+    let (folder, mut source) = (&plan.launcher.folder, workers.source(op, share, &plan.words, &plan.without));
     if plan.use_seeds {
         source.later.extend(cases_in(op, &folder.working_corpus(op))?);
         source.later.extend(cases_in(op, &folder.witnesses(op))?);
@@ -35,7 +35,7 @@ pub(super) fn search(
     }
     let mut search = Search::new(source, plan.seed.into());
     let (mut novelty, mut progress) = (Novelty::default(), Progress::default());
-    search.run(budget, |batch, search| {
+    let mut ask = |oracle: &Oracle, batch, search: &mut Search| {
         let examined = differential::examine(oracle, batch, search);
         session::check(oracle)?;
         for Examined { case, examination, features } in &examined {
@@ -51,6 +51,9 @@ pub(super) fn search(
         }
         report(Progress { sweep_next: search.source.share.first, ..progress });
         anyhow::Ok(examined.len())
+    };
+    workers.guiding(&mut search, |oracle, search| {
+        search.run(budget, |batch, search| ask(oracle, batch, search))
     })?;
     if plan.use_seeds {
         for case in search.corpus.cases() {

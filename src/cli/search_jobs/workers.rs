@@ -3,10 +3,17 @@
 use anyhow::{Result, anyhow};
 
 use super::schedule;
+use crate::model::Op;
 use crate::oracle::{Oracle, ParserId};
 use crate::parsers::Parser;
-use crate::parsers::worker::{Launch, Worker};
+use crate::parsers::worker::{Launch, Tracer, Worker};
+use crate::search::ablation::Part;
+use crate::search::driver::Search;
+use crate::search::guide::Guide;
 use crate::search::pacing::Paced;
+use crate::search::source::Source;
+use crate::search::sweep::Share;
+use crate::search::words::{self, Word};
 
 /// A worker, with its known deviations. They are measured once and before the clock starts, as that can
 /// take long for a worker that is slow or hangs.
@@ -26,19 +33,57 @@ pub(in crate::cli) fn prepare(oracle: &Oracle, launches: Vec<Launch>) -> Vec<Pre
         .collect()
 }
 
-/// Starts the workers of every job, which must not count as search time. A search that is bounded by a count gives each of
-/// them every input, so that it can be repeated.
-pub(in crate::cli) fn oracles(workers: &[Prepared], jobs: usize, is_counted: bool) -> Result<Vec<Oracle>> {
-    schedule::in_parallel(0..jobs, |_| oracle(workers, is_counted), || ())
+/// One job's own processes of the workers.
+pub(in crate::cli) struct Running {
+    pub oracle: Oracle,
+    tracers: Vec<Tracer>,
+    /// From the sources of those that cannot be traced.
+    words: Vec<Word>,
 }
 
-fn oracle(workers: &[Prepared], is_counted: bool) -> Result<Oracle> {
-    let start = |Prepared { launch, .. }: &Prepared| -> Result<Box<dyn Parser>> {
+/// Starts the workers of every job, which must not count as search time. A search that is bounded by a count gives each of
+/// them every input, so that it can be repeated.
+pub(in crate::cli) fn start(workers: &[Prepared], jobs: usize, is_counted: bool) -> Result<Vec<Running>> {
+    schedule::in_parallel(0..jobs, |_| start_for_job(workers, is_counted), || ())
+}
+
+fn start_for_job(prepared: &[Prepared], is_counted: bool) -> Result<Running> {
+    let (mut parsers, mut tracers, mut words) = (Vec::<Box<dyn Parser>>::new(), Vec::new(), Vec::new());
+    for Prepared { launch, .. } in prepared {
         let worker =
             Worker::start(launch.clone()).map_err(|problem| anyhow!("worker {}: {problem}", launch.name))?;
-        Ok(if is_counted { Box::new(worker) } else { Box::new(Paced::new(worker)) })
-    };
-    let oracle = Oracle::new(workers.iter().map(start).collect::<Result<_>>()?);
-    oracle.subjects().zip(workers).for_each(|(id, worker)| oracle.assume_deviations(id, &worker.deviations));
-    Ok(oracle)
+        tracers.extend(worker.tracer());
+        words.extend(words::in_files(&launch.sources));
+        parsers.push(if is_counted { Box::new(worker) } else { Box::new(Paced::new(worker)) });
+    }
+    tracers.iter_mut().for_each(Tracer::forget);
+    let oracle = Oracle::new(parsers);
+    oracle.subjects().zip(prepared).for_each(|(id, worker)| oracle.assume_deviations(id, &worker.deviations));
+    Ok(Running { oracle, tracers, words })
+}
+
+impl Running {
+    /// `words` are those of `--dict`.
+    pub(in crate::cli) fn source(&self, op: Op, share: Share, words: &[Word], without: &[Part]) -> Source {
+        Source::wide(op, share, [words, &self.words].concat(), without)
+    }
+
+    /// Lends the tracers to a search, for as long as `run` takes.
+    pub(in crate::cli) fn guiding<T>(
+        &mut self,
+        search: &mut Search,
+        run: impl FnOnce(&Oracle, &mut Search) -> T,
+    ) -> T {
+        let op = search.source.op;
+        let is_guided = !search.source.without.contains(&Part::Feedback);
+        let takes_part = |tracer: &mut Tracer| {
+            is_guided
+                && self.oracle.find(&tracer.launch.name).is_some_and(|id| self.oracle.parser(id).supports(op))
+        };
+        search.guides =
+            self.tracers.extract_if(.., takes_part).map(|tracer| Guide::new(tracer, op)).collect();
+        let result = run(&self.oracle, search);
+        self.tracers.extend(search.guides.drain(..).map(Guide::finish));
+        result
+    }
 }

@@ -14,7 +14,7 @@ use crate::model::Standard;
 
 pub(crate) struct Bundled {
     pub name: &'static str,
-    runtime: Runtime,
+    pub runtime: Runtime,
     /// The first is the one that is run or compiled.
     sources: &'static [(&'static str, &'static str)],
     /// An argument of the script, or the libraries to link.
@@ -36,8 +36,8 @@ macro_rules! sources {
     };
 }
 
-const PYTHON: &[(&str, &str)] = sources!("python.py", "urldiff_protocol.py");
-const NODE: &[(&str, &str)] = sources!("node.cjs", "protocol.cjs");
+const PYTHON: &[(&str, &str)] = sources!("python.py", "urldiff_protocol.py", "urldiff_trace.py");
+const NODE: &[(&str, &str)] = sources!("node.cjs", "protocol.cjs", "trace.cjs");
 
 const fn worker(
     name: &'static str,
@@ -79,8 +79,8 @@ pub(crate) static ALL: &[Bundled] = &[
 ];
 
 const PYTHON_CLIENTS: &[(&str, &str)] =
-    sources!("urldiff_clients.py", "urldiff_offline.py", "urldiff_protocol.py");
-const NODE_CLIENTS: &[(&str, &str)] = sources!("clients.cjs", "offline.cjs", "protocol.cjs");
+    sources!("urldiff_clients.py", "urldiff_offline.py", "urldiff_protocol.py", "urldiff_trace.py");
+const NODE_CLIENTS: &[(&str, &str)] = sources!("clients.cjs", "offline.cjs", "protocol.cjs", "trace.cjs");
 
 /// Their reading is the host and the port that they would dial.
 pub(crate) static CLIENTS: &[Bundled] = &[
@@ -95,13 +95,15 @@ pub(crate) fn named(name: &str) -> Option<&'static Bundled> {
     ALL.iter().chain(CLIENTS).find(|bundled| bundled.name == name)
 }
 
-/// Its command still lacks the module and the function.
-pub(crate) const fn validator(runtime: Runtime) -> Bundled {
+/// Its command still lacks the arguments that name the function.
+pub(super) const fn for_functions(runtime: Runtime) -> Bundled {
     let sources: &[_] = match runtime {
-        Node => sources!("validator.cjs", "offline.cjs", "protocol.cjs"),
-        _ => sources!("urldiff_validator.py", "urldiff_offline.py", "urldiff_protocol.py"),
+        Node => sources!("function.cjs", "offline.cjs", "protocol.cjs", "trace.cjs"),
+        Php => sources!("function.php"),
+        Ruby => sources!("function.rb"),
+        _ => sources!("urldiff_function.py", "urldiff_offline.py", "urldiff_protocol.py", "urldiff_trace.py"),
     };
-    worker("validator", runtime, sources, &[], Needs::Nothing)
+    worker("function", runtime, sources, &[], Needs::Nothing)
 }
 
 impl Bundled {
@@ -163,7 +165,7 @@ impl Bundled {
             }
         };
         let command = command.into_iter().chain(self.words.iter().map(OsString::from)).collect();
-        let could_connect = self.sources.iter().any(|(file, _)| file.contains("offline"));
+        let could_connect = ALL.iter().all(|parser| parser.name != self.name);
         if could_connect { no_sockets::wrapped(command) } else { Ok(command) }
     }
 

@@ -5,6 +5,7 @@ pub(crate) mod bundled_workers;
 mod cache;
 pub(crate) mod crate_release;
 mod crate_source;
+pub(crate) mod function;
 pub(crate) mod no_sockets;
 mod runtime;
 

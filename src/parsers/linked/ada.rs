@@ -24,6 +24,7 @@ pub(super) const CRATE: Crate = Crate {
     ],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     let Some((input, base)) = request.as_text() else {
         return Reading::skipped();
@@ -38,6 +39,7 @@ fn read(request: &Request<'_>) -> Reading {
 }
 
 /// Its strings need not be UTF-8, so they are only ever used as bytes.
+#[inline]
 fn read_query(request: &Request<'_>, query: &str) -> Reading {
     let Ok(parameters) = ada_url::UrlSearchParams::parse(query) else {
         return Reading::rejected(request, "invalid query");
@@ -53,6 +55,7 @@ fn read_query(request: &Request<'_>, query: &str) -> Reading {
 }
 
 /// The getters keep their delimiters and give "" for absent; `has_*` tells absent from empty.
+#[inline]
 fn translate(request: &Request<'_>, url: &ada_url::Url) -> Reading {
     let (protocol, search, hash) = (url.protocol(), url.search(), url.hash());
     let password = Some(url.password()).filter(|password| !password.is_empty());

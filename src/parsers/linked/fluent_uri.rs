@@ -24,6 +24,7 @@ pub(super) const CRATE: Crate = Crate {
     ],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     let Some((input, base)) = request.as_text() else {
         return Reading::skipped();
@@ -49,6 +50,7 @@ fn read(request: &Request<'_>) -> Reading {
     }
 }
 
+#[inline]
 fn recode(text: &EStr<encoder::Query>) -> Reading {
     let decoded = text.decode().to_bytes();
     let mut encoded = EString::<encoder::Query>::new();
@@ -59,6 +61,7 @@ fn recode(text: &EStr<encoder::Query>) -> Reading {
     Reading::accepted().with(Decoded, Some(decoded)).with(Encoded, Some(encoded.as_str()))
 }
 
+#[inline]
 fn translate(request: &Request<'_>, uri: UriRef<&str>) -> Reading {
     let authority = uri.authority();
     Reading::accepted()

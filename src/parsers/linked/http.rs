@@ -23,6 +23,7 @@ pub(super) const CRATE: Crate = Crate {
     ],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     if request.op == Op::Target {
         return match http::uri::PathAndQuery::try_from(request.input) {

@@ -25,6 +25,7 @@ pub(super) const CRATE: Crate = Crate {
     ],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     let Some((input, base)) = request.as_text() else {
         return Reading::skipped();
@@ -46,6 +47,7 @@ fn read(request: &Request<'_>) -> Reading {
     }
 }
 
+#[inline]
 fn translate(request: &Request<'_>, uri: &UriReferenceStr) -> Reading {
     let authority = uri.authority_components();
     Reading::accepted()

@@ -1,6 +1,9 @@
 //! The crates that urldiff links, one adapter a file.
 //!
 //! An adapter translates a parser's answer. It never normalizes, repairs or judges it.
+//!
+//! Every function of an adapter is `#[inline]`, so that it is compiled in the fuzz target that calls it. Generic code of
+//! the parser is compiled with it, and so gets the target's coverage. This crate has none: see `.cargo/rustc-wrapper`.
 
 mod ada;
 mod adapter;
@@ -34,6 +37,7 @@ const ALL: &[Crate] = &[
 ];
 
 /// The crates that urldiff links.
+#[inline]
 pub fn linked() -> Vec<Box<dyn Parser>> {
     ALL.iter().map(|&linked| Box::new(linked) as Box<dyn Parser>).collect()
 }

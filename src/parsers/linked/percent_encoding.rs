@@ -27,6 +27,7 @@ pub(super) const CRATE: Crate = Crate {
     snippets: &[],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     let decoded: Vec<u8> = percent_decode(request.input).collect();
     Reading::accepted()

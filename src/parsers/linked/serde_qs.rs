@@ -20,6 +20,7 @@ pub(super) const CRATE: Crate = Crate {
     )],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     let flat =
         serde_qs::Config::new().max_depth(0).deserialize_bytes::<BTreeMap<String, String>>(request.input);

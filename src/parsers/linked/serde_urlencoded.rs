@@ -19,6 +19,7 @@ pub(super) const CRATE: Crate = Crate {
     )],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     let pairs = serde_urlencoded::from_bytes::<Vec<(String, String)>>(request.input);
     match (pairs, serde_urlencoded::from_bytes::<BTreeMap<String, String>>(request.input)) {

@@ -23,6 +23,7 @@ pub(super) const CRATE: Crate = Crate {
     ],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     if request.op == Op::Normalize {
         return URI::try_from(request.input).map_or_else(
@@ -44,6 +45,7 @@ fn read(request: &Request<'_>) -> Reading {
     }
 }
 
+#[inline]
 fn translate(request: &Request<'_>, uri: &URIReference<'_>) -> Reading {
     let password = uri.password().map(|password| password.as_str());
     Reading::accepted()

@@ -20,6 +20,7 @@ pub(super) const CRATE: Crate = Crate {
     ],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     if request.op == Op::Target {
         return request.target_as_url().map_or_else(Reading::skipped, |url| match url::Url::parse(&url) {
@@ -35,6 +36,7 @@ fn read(request: &Request<'_>) -> Reading {
     parsed.map_or_else(|error| Reading::rejected(request, error), |url| translate(request, &url))
 }
 
+#[inline]
 fn translate(request: &Request<'_>, url: &url::Url) -> Reading {
     let credentials = userinfo(url.username(), url.password());
     Reading::accepted()

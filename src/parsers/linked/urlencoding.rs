@@ -14,6 +14,7 @@ pub(super) const CRATE: Crate = Crate {
     snippets: &[(Op::Percent, "urlencoding::decode(input)")],
 };
 
+#[inline]
 fn read(request: &Request<'_>) -> Reading {
     let decoded = urlencoding::decode_binary(request.input);
     Reading::accepted()

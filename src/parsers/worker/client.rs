@@ -3,13 +3,16 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::connection::{Connection, Flush, Trouble};
 use super::protocol::Hello;
 use super::reliability::Reliability;
-use crate::model::{Case, Crash, Op, Outcome, Purpose, Reading, Request};
+use super::tracer::Tracer;
+use crate::model::coverage::Coverage;
+use crate::model::{Case, Component, Crash, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard};
 
 /// The wait that makes a hang.
@@ -29,11 +32,25 @@ pub(crate) struct Launch {
     pub name: String,
     pub command: Vec<OsString>,
     pub reliability: Arc<Reliability>,
+    /// The subject's source files, where urldiff knows them and the worker does not tell.
+    pub sources: Vec<PathBuf>,
+    coverage: Arc<Mutex<Coverage>>,
 }
 
 impl Launch {
     pub(crate) fn new(name: &str, command: Vec<OsString>) -> Self {
-        Self { name: name.to_owned(), command, reliability: Arc::default() }
+        Self {
+            name: name.to_owned(),
+            command,
+            reliability: Arc::default(),
+            sources: Vec::new(),
+            coverage: Arc::default(),
+        }
+    }
+
+    /// What all its tracers have seen.
+    pub(crate) fn coverage(&self) -> MutexGuard<'_, Coverage> {
+        self.coverage.lock().expect("no holder panics")
     }
 }
 
@@ -69,6 +86,20 @@ impl Worker {
 
     pub(crate) fn can_decide(&self) -> bool {
         self.hello.can_decide
+    }
+
+    /// Whether it gives the whole URL again, so that there is a round trip.
+    pub(crate) fn serializes(&self) -> bool {
+        self.hello.fields.contains(Component::Serialized)
+    }
+
+    pub(crate) fn libraries(&self) -> &[(String, String)] {
+        &self.hello.libraries
+    }
+
+    /// `None` if it cannot trace.
+    pub(crate) fn tracer(&self) -> Option<Tracer> {
+        self.hello.can_trace.then(|| Tracer::new(self.launch.clone(), self.is_validator))
     }
 
     /// From now on, to be asked to parse is to be asked to decide.

@@ -9,6 +9,7 @@ use crate::model::{Component, ComponentSet, Reading, Request, safe_text};
 
 const START_PATIENCE: Duration = Duration::from_secs(30);
 const LONGEST_GREETING: usize = 4096;
+const LONGEST_SOURCE: usize = 64 << 20;
 
 pub(super) struct Connection {
     pub process: Process,
@@ -38,8 +39,12 @@ pub(super) enum Flush {
 
 impl Connection {
     pub(super) fn open(command: &[OsString]) -> Result<Self, String> {
+        Self::open_with(command, &[])
+    }
+
+    pub(super) fn open_with(command: &[OsString], variables: &[(&str, &str)]) -> Result<Self, String> {
         let start = Instant::now();
-        let mut process = Process::start(command)
+        let mut process = Process::start(command, variables)
             .map_err(|error| format!("cannot start {}: {error}", command[0].display()))?;
         let problem = match process.receive(START_PATIENCE, LONGEST_GREETING) {
             Ok(greeting) => {
@@ -58,7 +63,7 @@ impl Connection {
         };
         Err(match process.last_words().as_str() {
             "" => problem,
-            words => format!("{problem}. It said:\n{words}"),
+            words => format!("{problem}. It said:\n{}", safe_lines(words)),
         })
     }
 
@@ -80,14 +85,11 @@ impl Connection {
         for request in requests {
             // Room for every field and the serialization, escaped and then in hex.
             let longest = (1 << 20) + 32 * (request.input.len() + request.base.len());
-            let line = self.process.receive(patience, longest).map_err(|silence| match silence {
-                Silence::Ended(status) => Trouble::Ended(status),
-                Silence::TimedOut => Trouble::TimedOut,
-                Silence::TooLong => Trouble::Broken(quoting(
-                    &self.process.unread().unwrap_or_default(),
-                    &format!("a reply has more than {longest} bytes"),
-                )),
-            })?;
+            let line = self.receive(patience, longest)?;
+            if let Some(message) = protocol::failure(&line) {
+                let input = safe_text::clipped(request.input, 200);
+                return Err(Trouble::Broken(format!("it fails on {input}:\n{}", safe_lines(&message))));
+            }
             readings.push(protocol::parse_reply(&line, request, fields).map_err(|problem| {
                 let asked = shortened(&line_of(request));
                 Trouble::Broken(format!("{}, which answers `{asked}`", quoting(&line, &problem)))
@@ -97,12 +99,38 @@ impl Connection {
         self.expect_silence().map_err(Trouble::Broken)
     }
 
+    /// A batch of requests whose replies are no readings.
+    pub(super) fn exchange_lines(
+        &mut self,
+        requests: &[String],
+        patience: Duration,
+    ) -> Result<Vec<String>, Trouble> {
+        self.process.send(requests.iter().map(|line| format!("{line}\n")).collect::<String>() + "\n");
+        let patience = patience + self.warm_up.take().unwrap_or_default();
+        requests.iter().map(|_| self.receive(patience, LONGEST_SOURCE)).collect()
+    }
+
+    fn receive(&mut self, patience: Duration, longest: usize) -> Result<String, Trouble> {
+        self.process.receive(patience, longest).map_err(|silence| match silence {
+            Silence::Ended(status) => Trouble::Ended(status),
+            Silence::TimedOut => Trouble::TimedOut,
+            Silence::TooLong => Trouble::Broken(quoting(
+                &self.process.unread().unwrap_or_default(),
+                &format!("a reply has more than {longest} bytes"),
+            )),
+        })
+    }
+
     /// One line too many would give every later input the reading of another.
     pub(super) fn expect_silence(&mut self) -> Result<(), String> {
         self.process
             .unread()
             .map_or(Ok(()), |line| Err(quoting(&line, "it wrote more lines than it got requests")))
     }
+}
+
+fn safe_lines(text: &str) -> String {
+    text.lines().map(safe_text::prose).collect::<Vec<_>>().join("\n")
 }
 
 fn quoting(line: &str, problem: &str) -> String {

@@ -9,6 +9,8 @@ mod protocol;
 pub(crate) mod protocol_check;
 pub(crate) mod reliability;
 mod serve;
+mod tracer;
 
 pub(crate) use client::{Launch, Worker};
 pub(crate) use serve::{serve, serve_fields};
+pub(crate) use tracer::{Point, Tracer};

@@ -32,8 +32,9 @@ pub(super) enum Silence {
 }
 
 impl Process {
-    pub(super) fn start(words: &[OsString]) -> io::Result<Self> {
+    pub(super) fn start(words: &[OsString], variables: &[(&str, &str)]) -> io::Result<Self> {
         let mut command = Command::new(&words[0]);
+        command.envs(variables.iter().copied());
         command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let killer = KillOnExit::watch(&mut command)?;
         let mut child = command.spawn()?;

@@ -16,6 +16,9 @@ pub(super) struct Hello {
     pub ops: Vec<Op>,
     pub fields: ComponentSet,
     pub can_decide: bool,
+    pub can_trace: bool,
+    /// The name and the version of each library that the subject has loaded.
+    pub libraries: Vec<(String, String)>,
 }
 
 impl Hello {
@@ -36,6 +39,8 @@ impl Hello {
             return Err(format!("the first line must start with `{GREETING} `"));
         }
         let is_asked_for = |op: &Op| op.primitive() == *op;
+        let libraries =
+            value(line, "libraries").unwrap_or_default().split(',').filter_map(|it| it.rsplit_once('@'));
         Ok(Self {
             version: safe_text::prose(value(line, "version")?),
             standard: value(line, "standard")?.parse()?,
@@ -46,6 +51,10 @@ impl Hello {
                 .collect(),
             fields: value(line, "fields")?.split(',').filter_map(field_named).collect(),
             can_decide: value(line, "ops")?.split(',').any(|op| op == DECIDE),
+            can_trace: value(line, "extras").unwrap_or_default().split(',').any(|extra| extra == "trace"),
+            libraries: libraries
+                .map(|(name, version)| (safe_text::prose(name), safe_text::prose(version)))
+                .collect(),
         })
     }
 }
@@ -134,6 +143,11 @@ pub(super) fn reply_line(reading: &Reading) -> String {
     }
 }
 
+/// The message of a reply that ends the run.
+pub(super) fn failure(line: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&unhex(line.strip_prefix("fail ")?).ok()?).into_owned())
+}
+
 /// Reads a reply. Each of `fields` that an `ok` leaves out is absent.
 pub(super) fn parse_reply(
     line: &str,
@@ -153,7 +167,10 @@ pub(super) fn parse_reply(
                 if !request.op.fields().contains(field) {
                     return Err(format!("{} has no field `{field}`", request.op));
                 }
-                reading.set(field, Some(&field_value(field, value)?));
+                match value {
+                    "?" => reading.exposed.remove(field),
+                    _ => reading.set(field, Some(&field_value(field, value)?)),
+                }
             }
             // A path is never absent, and many languages cannot tell that from empty.
             if reading.exposed.contains(Component::Path) && reading.value(Component::Path).is_none() {

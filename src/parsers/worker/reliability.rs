@@ -3,6 +3,7 @@
 //! A finding must repeat. So a worker that dies now and then, or gives a wrong host once in a hundred times, has none,
 //! and would pass for a correct one unless somebody counts.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A run fails if more than one in so many answers does not repeat. One such answer alone never fails it.
@@ -20,6 +21,8 @@ pub(crate) struct Reliability {
     pub asked_again: Counter,
     /// Those of them that got another answer.
     pub contradicted: Counter,
+    /// How it broke the protocol when it was asked to trace.
+    pub broken_tracing: OnceLock<String>,
 }
 
 #[derive(Debug, Default)]

@@ -26,6 +26,8 @@ pub(crate) fn serve_fields(parser: &dyn Parser, version: &str, fields: Component
         ops: Op::ALL.iter().copied().filter(|&op| parser.supports(op)).collect(),
         fields,
         can_decide: false,
+        can_trace: false,
+        libraries: Vec::new(),
     };
     writeln!(output, "{}", hello.to_line())?;
     output.flush()?;

@@ -9,8 +9,8 @@ use crate::model::Case;
 
 /// The bytes that one minimization may have examined. It bounds the time for a case that cannot be
 /// made short, and each try counts as at least `LEAST_COST`.
-pub(super) const BUDGET: usize = 16 << 20;
-const LEAST_COST: usize = 512;
+pub(super) const BUDGET: usize = 4 << 20;
+const LEAST_COST: usize = 128;
 
 pub(super) type Pass = fn(&mut Shrinker<'_>, Side);
 
