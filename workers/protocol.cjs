@@ -68,9 +68,21 @@ function answer({ operations, isRefusal = isBadInput }, request) {
   }
 }
 
+// Node.js makes a pipe non-blocking once any code looks at `process.stdout` or `process.stdin`.
+function blocking(transfer) {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (error.code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 0.1);
+    }
+  }
+}
+
 function write(text) {
   const bytes = Buffer.from(text);
-  for (let at = 0; at < bytes.length; ) at += fs.writeSync(1, bytes, at);
+  for (let at = 0; at < bytes.length; ) at += blocking(() => fs.writeSync(1, bytes, at));
 }
 
 // Requests to trace are answered together, as that is far quicker.
@@ -103,7 +115,7 @@ async function serve(api) {
   write(`urldiff-worker 1 version=${version} standard=${standard} ${abilities}\n`);
   const buffer = Buffer.alloc(1 << 16);
   let [unfinished, batch] = ["", []];
-  for (let length; (length = fs.readSync(0, buffer)) > 0; ) {
+  for (let length; (length = blocking(() => fs.readSync(0, buffer))) > 0; ) {
     const lines = buffer.toString("latin1", 0, length).split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop();

@@ -9,6 +9,7 @@ const { fileURLToPath } = require("url");
 const URL_MODULES = ["node:url", "node:querystring"];
 
 let session;
+let scriptUrls;
 
 function post(method, parameters) {
   if (!session) (session = new (require("inspector").Session)()).connect();
@@ -18,12 +19,14 @@ function post(method, parameters) {
   return reply.result;
 }
 
-// The debugger slows all code down, so it is on only for a moment.
-function debugging(action) {
+// While tracing it stays on, as V8 drops its block counters when the debugger goes.
+function startDebugger() {
+  if (scriptUrls) return;
+  scriptUrls = [];
+  post("Profiler.enable");
+  session.on("Debugger.scriptParsed", ({ params }) => scriptUrls.push(params.url));
   post("Debugger.enable");
-  const result = action();
-  post("Debugger.disable");
-  return result;
+  post("Debugger.setSkipAllPauses", { skip: true });
 }
 
 // The user's own files get a relative name, which tells them from libraries.
@@ -36,12 +39,10 @@ function nameOf(url) {
 
 // The name of each file of the subject that has been loaded, by `require` or by `import`.
 function loadedFiles() {
-  const urls = [];
-  const note = ({ params }) => urls.push(params.url);
-  post("Debugger.disable");
-  session.on("Debugger.scriptParsed", note);
-  debugging(() => session.off("Debugger.scriptParsed", note));
-  return [...new Set(urls.filter((url) => !url.startsWith("node:")).map(nameOf).filter(Boolean))];
+  const wasOn = Boolean(scriptUrls);
+  startDebugger();
+  if (!wasOn) post("Debugger.disable");
+  return [...new Set(scriptUrls.filter((url) => !url.startsWith("node:")).map(nameOf).filter(Boolean))];
 }
 
 const inHex = (text) => Buffer.from(text).toString("hex");
@@ -49,7 +50,7 @@ const inHex = (text) => Buffer.from(text).toString("hex");
 class Script {
   constructor(name, scriptId) {
     this.name = name;
-    this.text = debugging(() => post("Debugger.getScriptSource", { scriptId }).scriptSource);
+    this.text = post("Debugger.getScriptSource", { scriptId }).scriptSource;
     // V8 merges ranges that ran equally often, so they differ from run to run. The starts of words stay put.
     this.points = [];
     let start = 0;
@@ -68,15 +69,15 @@ class Script {
     for (const { ranges } of functions) {
       for (const { startOffset, endOffset, count } of ranges) this.hasRun.fill(count > 0, startOffset, endOffset);
     }
-    this.note(functions, true);
+    this.note(functions);
     return this.points.filter((point) => this.hasRun[point.offset] && !point.isReported);
   }
 
-  note(functions, isInRequest) {
+  note(functions) {
     for (const { ranges } of functions) {
       const { startOffset, endOffset, count } = ranges[0];
       const key = `${startOffset}-${endOffset}`;
-      const isEntered = this.functions.get(key)?.isEntered || (isInRequest && count > 0);
+      const isEntered = this.functions.get(key)?.isEntered || count > 0;
       this.functions.set(key, { startOffset, endOffset, isEntered });
     }
   }
@@ -92,7 +93,7 @@ class Script {
 // It must be made before the subject is loaded: V8 counts blocks only in what it compiles later.
 class Tracer {
   constructor() {
-    post("Profiler.enable");
+    startDebugger();
     post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
     this.scripts = new Map();
   }

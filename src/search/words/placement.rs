@@ -57,7 +57,9 @@ fn values(component: Component, own: &[u8], word: &[u8]) -> Vec<Vec<u8>> {
     let or_a: &[u8] = if own.is_empty() { b"a" } else { own };
     let around = |mark: u8| {
         let [first, last] = [joined(word, mark, or_a), joined(or_a, mark, word)];
-        vec![word.to_vec(), [word, or_a].concat(), [or_a, word].concat(), first, last]
+        let mut values = vec![word.to_vec(), [word, or_a].concat(), [or_a, word].concat(), first, last];
+        values.extend(in_place_of_each_item(own, mark, word));
+        values
     };
     match component {
         Component::Scheme => {
@@ -110,6 +112,16 @@ fn values(component: Component, own: &[u8], word: &[u8]) -> Vec<Vec<u8>> {
     }
 }
 
+/// Of the first few labels or segments.
+fn in_place_of_each_item(own: &[u8], mark: u8, word: &[u8]) -> Vec<Vec<u8>> {
+    let items: Vec<&[u8]> = own.split(|&byte| byte == mark).collect();
+    let replaced = |place: usize| [&items[..place], &[word], &items[place + 1..]].concat().join(&mark);
+    (0..items.len().min(4))
+        .filter(|&place| !items[place].is_empty() && !word.contains(&mark))
+        .map(replaced)
+        .collect()
+}
+
 /// With the mark between them, unless one of the two brings it.
 fn joined(first: &[u8], mark: u8, second: &[u8]) -> Vec<u8> {
     let has_mark = first.last() == Some(&mark) || second.first() == Some(&mark);
@@ -132,6 +144,7 @@ mod tests {
             ("http://a/", text("fc"), "http://[fc00::1]/"),
             ("http://a?k=v", text("next"), "http://a?k=v&next=1"),
             ("http://a/p", text("admin"), "http://a/admin/p"),
+            ("//9.0.0.1", Word::Number(77), "//9.0.77.1"),
             ("x:", Word::Number(9000), "x://a:9001"),
         ] {
             let cases = all(&Case::new(Op::Parse, parent), &word, false, &mut Rng::with_seed(1));
