@@ -13,7 +13,7 @@ use super::progress_bar::ProgressBar;
 use super::recorded_answers::Answers;
 use super::{completeness, renamed_findings, session};
 use crate::catalog::{Catalog, flood_marks};
-use crate::model::{files, safe_text};
+use crate::model::{Case, files, safe_text};
 use crate::oracle::Oracle;
 use crate::report::list;
 use crate::report::{self, Entry};
@@ -41,8 +41,8 @@ impl<'a> Cataloguer<'a> {
         }
     }
 
-    /// Gives the number of inputs that it held.
-    pub(super) fn add_spool(&mut self, spool: &Spool) -> Result<usize> {
+    /// Gives the number of inputs that it held. Each of the `helpers` takes a share of them, in a thread of its own.
+    pub(super) fn add_spool(&mut self, spool: &Spool, helpers: Vec<Oracle>) -> Result<usize> {
         let (mut entries, mut absent, done_before) = (Vec::new(), Vec::new(), self.done.len());
         for path in files::entries(&spool.0)? {
             if let Some(parser) = Spool::read_flood_mark(&path) {
@@ -61,16 +61,7 @@ impl<'a> Cataloguer<'a> {
         entries.sort_by_key(|(entry, _)| entry.case().len());
         absent.retain(|(op, _)| entries.iter().any(|(entry, _)| entry.case().op == *op));
         let count = entries.len();
-        let mut bar = ProgressBar::new(count as u64);
-        for (done, (entry, path)) in entries.into_iter().enumerate() {
-            bar.update(
-                done as u64,
-                format!("{done}/{count} catalogued  {} findings", self.triage.found().len()),
-            );
-            if self.add(&entry, &path) {
-                self.done.push(path);
-            }
-        }
+        self.add_all(entries, helpers)?;
         for (_, name) in absent {
             self.done.truncate(done_before);
             completeness::gap(format_args!(
@@ -80,6 +71,44 @@ impl<'a> Cataloguer<'a> {
             ));
         }
         Ok(count)
+    }
+
+    fn add_all(&mut self, entries: Vec<(spool::Entry, PathBuf)>, helpers: Vec<Oracle>) -> Result<()> {
+        let (mut own, mut shares) = (Vec::new(), vec![Vec::new(); helpers.len()]);
+        for (place, (entry, path)) in entries.into_iter().enumerate() {
+            match (entry, shares.get_mut(place % (helpers.len() + 1))) {
+                (spool::Entry::Input(case), Some(share)) => {
+                    share.push(case);
+                    self.done.push(path);
+                }
+                (entry, _) => own.push((entry, path)),
+            }
+        }
+        std::thread::scope(|scope| {
+            let start = |(oracle, share): (Oracle, Vec<Case>)| {
+                let earlier = self.catalog.earlier_findings();
+                scope.spawn(move || {
+                    let mut triage = Triage::new(&oracle, earlier);
+                    share.iter().for_each(|case| drop(triage.add(case)));
+                    session::check(&oracle).map(|()| triage.found().clone())
+                })
+            };
+            let threads: Vec<_> = helpers.into_iter().zip(shares).map(start).collect();
+            let mut bar = ProgressBar::new(own.len() as u64);
+            for (done, (entry, path)) in own.iter().enumerate() {
+                bar.update(
+                    done as u64,
+                    format!("{}% catalogued  {} findings", 100 * done / own.len(), self.triage.found().len()),
+                );
+                if self.add(entry, path) {
+                    self.done.push(path.clone());
+                }
+            }
+            for thread in threads {
+                self.triage.absorb(thread.join().expect("a triage does not panic")?);
+            }
+            Ok(())
+        })
     }
 
     /// Says whether the entry is accounted for. A crash that does not repeat is left for a person.

@@ -8,6 +8,7 @@ use super::behaviour::hashed;
 use super::corpus::Corpus;
 use super::long_inputs;
 use super::mutator::{self, ByteMutator, MAX_LENGTH};
+use super::repeats::Repeats;
 use super::sweep::{Share, Sweep};
 use super::words::{self, Word, WordSweep};
 use crate::model::{Case, Op, Request};
@@ -41,6 +42,7 @@ pub(crate) struct Source {
     /// The hashes of libFuzzer's parents, and of the last input that it was given.
     pub parents: FxHashSet<u64>,
     pub last: u64,
+    pub repeats: Repeats,
     pub max_length: usize,
     pub without: Vec<Part>,
 }
@@ -70,6 +72,7 @@ impl Source {
             count: 0,
             parents: FxHashSet::default(),
             last: 0,
+            repeats: Repeats::new(),
             max_length: MAX_LENGTH,
             without: Vec::new(),
         }
@@ -97,6 +100,21 @@ impl Source {
         if let Some(planned) = self.planned(rng) {
             return planned;
         }
+        self.unrepeated(|source| source.mutant_in(corpus, rng))
+    }
+
+    /// A repeat would teach nothing. After a few in a row one is let through, so that the search goes on.
+    fn unrepeated(&mut self, mut make: impl FnMut(&Self) -> Case) -> Case {
+        for _ in 0..4 {
+            let case = make(self);
+            if !self.repeats.is_repeat(&case) {
+                return case;
+            }
+        }
+        make(self)
+    }
+
+    fn mutant_in(&self, corpus: &Corpus, rng: &mut Rng) -> Case {
         let mut case = self.parent(corpus, rng);
         for _ in 0..rng.usize(1..=3) {
             self.mutate(&mut case, rng, None);
@@ -115,19 +133,24 @@ impl Source {
         bytes: ByteMutator<'_>,
     ) -> Option<Case> {
         if self.own_words.is_empty() {
-            return self.mutant_of(parent, rng, bytes);
+            return self.planned_or_mutant(parent, rng, bytes);
         }
         // libFuzzer has kept any parent that is not the last mutant, because it reached something new.
         let hash = hashed((parent.input, parent.base));
         if hash != self.last && self.parents.insert(hash) {
             self.own_words.add_parent(&parent.to_case(), None);
         }
-        let case = self.mutant_of(parent, rng, bytes)?;
+        let case = self.planned_or_mutant(parent, rng, bytes)?;
         self.last = hashed((&case.input[..], &case.base[..]));
         Some(case)
     }
 
-    fn mutant_of(&mut self, parent: Request<'_>, rng: &mut Rng, bytes: ByteMutator<'_>) -> Option<Case> {
+    fn planned_or_mutant(
+        &mut self,
+        parent: Request<'_>,
+        rng: &mut Rng,
+        bytes: ByteMutator<'_>,
+    ) -> Option<Case> {
         if self.count % 256 == 255 {
             self.start_batch();
         }
@@ -135,15 +158,19 @@ impl Source {
         if planned.is_some() || self.without.contains(&Part::Mutator) {
             return planned;
         }
+        Some(self.unrepeated(|source| source.mutant_of(parent, rng, bytes)))
+    }
+
+    fn mutant_of(&self, parent: Request<'_>, rng: &mut Rng, bytes: ByteMutator<'_>) -> Case {
         // libFuzzer mutates a mutant again and again, and picks a long parent as often as a short one.
         if rng.u8(..4) == 0 || rng.usize(..=parent.input.len() + parent.base.len()) > USUAL_LENGTH {
-            return Some(mutator::fresh(self.op, rng));
+            return mutator::fresh(self.op, rng);
         }
         let mut case = parent.to_case();
         self.mutate(&mut case, rng, Some(bytes));
         case.input.truncate(self.max_length);
         case.base.truncate(self.max_length);
-        Some(case)
+        case
     }
 
     /// An input that is not left to chance, if it is the turn of one.

@@ -53,6 +53,15 @@ impl<'a> Triage<'a> {
         &self.found
     }
 
+    /// Takes in what another triage with the same parsers has found.
+    pub(crate) fn absorb(&mut self, found: BTreeMap<String, Finding>) {
+        for (id, finding) in found {
+            if self.found.get(&id).is_none_or(|known| known.severity < finding.severity) {
+                self.found.insert(id, finding);
+            }
+        }
+    }
+
     /// What a later triage should start from.
     pub(crate) fn into_earlier(mut self) -> BTreeMap<String, Finding> {
         self.earlier.extend(self.found);

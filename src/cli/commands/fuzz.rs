@@ -70,6 +70,9 @@ pub(in crate::cli) struct Fuzz {
     without: Vec<Part>,
 }
 
+/// To start every parser once more pays only for so many inputs.
+const LEAST_FOR_A_HELPER: usize = 500;
+
 impl Fuzz {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let defaults = &session.fuzz_defaults;
@@ -88,6 +91,7 @@ impl Fuzz {
         let has_subjects = !linked.is_empty() || !workers.is_empty();
         let turns = turns(if self.op.is_empty() { &defaults.op } else { &self.op }, &linked, &workers);
         let launches = workers.iter().map(|worker| worker.launch.clone()).collect();
+        let all_launches = linked.iter().chain(&workers).map(|worker| worker.launch.clone()).collect();
         let oracle = session::oracle_of(linked.into_iter().chain(workers).collect());
         let mut ops: Vec<Op> = turns.iter().map(|&(_, op)| op).collect();
         ops.dedup();
@@ -173,7 +177,13 @@ impl Fuzz {
         }
         tell_coverage(&plan, &session.folder)?;
         let mut cataloguer = Cataloguer::new(&oracle, catalog);
-        cataloguer.add_spool(&spool)?;
+        let helpers = (jobs - 1).min(totals.progress.kept / LEAST_FOR_A_HELPER);
+        let helpers = if searched.is_ok() {
+            workers::copies(&workers::prepare(&oracle, all_launches), helpers)?
+        } else {
+            Vec::new()
+        };
+        cataloguer.add_spool(&spool, helpers)?;
         let exit = cataloguer.finish(&answers, self.fail_on);
         spool.remove_if_empty();
         let (exit, path) = (searched.and(exit)?, session.folder.work().join("report.html"));

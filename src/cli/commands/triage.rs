@@ -25,7 +25,7 @@ pub(super) fn run(session: &Session, fail_on: FailOn) -> Result<Exit> {
     for spool in files::entries(&session.folder.spools())?.into_iter().filter(|path| path.is_dir()).map(Spool)
     {
         if let Some(claim) = spool.claim()? {
-            inputs += cataloguer.add_spool(&spool)?;
+            inputs += cataloguer.add_spool(&spool, Vec::new())?;
             claimed.push((spool, claim));
         }
     }

@@ -44,7 +44,18 @@ pub(in crate::cli) struct Running {
 /// Starts the workers of every job, which must not count as search time. A search that is bounded by a count gives each of
 /// them every input, so that it can be repeated.
 pub(in crate::cli) fn start(workers: &[Prepared], jobs: usize, is_counted: bool) -> Result<Vec<Running>> {
-    schedule::in_parallel(0..jobs, |_| start_for_job(workers, is_counted), || ())
+    let start = |_| {
+        let mut running = start_for_job(workers, is_counted)?;
+        // The first request starts a tracer's process.
+        running.tracers.iter_mut().for_each(Tracer::forget);
+        Ok(running)
+    };
+    schedule::in_parallel(0..jobs, start, || ())
+}
+
+/// More oracles with the same parsers, to catalog on several cores.
+pub(in crate::cli) fn copies(parsers: &[Prepared], count: usize) -> Result<Vec<Oracle>> {
+    schedule::in_parallel(0..count, |_| Ok(start_for_job(parsers, true)?.oracle), || ())
 }
 
 fn start_for_job(prepared: &[Prepared], is_counted: bool) -> Result<Running> {
@@ -56,7 +67,6 @@ fn start_for_job(prepared: &[Prepared], is_counted: bool) -> Result<Running> {
         words.extend(words::in_files(&launch.sources));
         parsers.push(if is_counted { Box::new(worker) } else { Box::new(Paced::new(worker)) });
     }
-    tracers.iter_mut().for_each(Tracer::forget);
     let oracle = Oracle::new(parsers);
     oracle.subjects().zip(prepared).for_each(|(id, worker)| oracle.assume_deviations(id, &worker.deviations));
     Ok(Running { oracle, tracers, words })

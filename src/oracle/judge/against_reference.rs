@@ -187,7 +187,7 @@ fn attribute(
             let mut on = fired;
             for (bit, cause) in profile.members(fired).rev() {
                 on &= !bit;
-                let without = predict(on);
+                let (without, _) = profile.predict(request, on);
                 if is_wrong(&without) {
                     changes.push(change(cause, &without));
                     break;

@@ -2,7 +2,7 @@
 
 use super::order::{BY_RANK, rank};
 use super::shrinker::{Pass, Shrinker, Side};
-use crate::model::Case;
+use crate::model::{Case, runs};
 use crate::strict::{percent::escape_at, split};
 
 /// The simplest case that the passes reach. `keeps` must hold for the start.
@@ -14,6 +14,7 @@ pub(crate) fn minimize(start: Case, mut keeps: impl FnMut(&Case) -> bool) -> Cas
 }
 
 const ALL: &[Pass] = &[
+    shorten_runs,
     delete_blocks,
     fill_blocks,
     simplify_scheme,
@@ -32,6 +33,26 @@ const SHORT: usize = 40;
 
 fn block_sizes(length: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(length.max(1)), |&size| (size > 1).then(|| size.div_ceil(2)))
+}
+
+/// Bisects the count of each long run, so that a limit on length costs few tries.
+fn shorten_runs(shrinker: &mut Shrinker<'_>, side: Side) {
+    let Ok(text) = String::from_utf8(shrinker.text(side).to_vec()) else { return };
+    let mut end = text.len();
+    for (unit, count) in runs::split(&text).into_iter().rev() {
+        let start = end - unit.len() * count;
+        // Most runs play no part, and the others have often been bisected before.
+        let (mut low, mut high, mut first_tries) = (0, count, [1, count - 1].into_iter());
+        while count > 1 && low < high {
+            // A short try is cheaper than a long one.
+            let between = if high / 4 > low { (low.max(1) * high).isqrt() } else { (low + high) / 2 };
+            let middle = first_tries.next().unwrap_or(between).clamp(low, high - 1);
+            let text = shrinker.text(side);
+            let shorter = [&text[..start + middle * unit.len()], &text[start + high * unit.len()..]].concat();
+            if shrinker.rewrite(side, shorter) { high = middle } else { low = middle + 1 }
+        }
+        end = start;
+    }
 }
 
 fn delete_blocks(shrinker: &mut Shrinker<'_>, side: Side) {
@@ -140,6 +161,9 @@ fn lower_bytes(shrinker: &mut Shrinker<'_>, side: Side) {
         let is_worth_a_try = |lower: &&u8| {
             byte.is_ascii_alphanumeric() || !lower.is_ascii_alphanumeric() || b"ab01A".contains(lower)
         };
+        if shrinker.is_passed_over(side, at) {
+            continue;
+        }
         let is_first = !shrinker.text(side)[..at].contains(&byte);
         BY_RANK[..rank(byte)].iter().filter(is_worth_a_try).any(|&lower| {
             let swapped =

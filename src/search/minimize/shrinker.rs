@@ -7,6 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::order::is_simpler;
 use crate::model::Case;
 
+/// In a longer text, no pass works inside a run. Its start and its length are still tried.
+const LONG: usize = 200;
+
 /// The bytes that one minimization may have examined. It bounds the time for a case that cannot be
 /// made short, and each try counts as at least `LEAST_COST`.
 pub(super) const BUDGET: usize = 4 << 20;
@@ -48,6 +51,10 @@ impl<'a> Shrinker<'a> {
         }
     }
 
+    pub(super) fn is_passed_over(&self, side: Side, at: usize) -> bool {
+        self.budget == 0 || is_deep_in_a_run(self.text(side), at)
+    }
+
     /// Takes the candidate if it is simpler and keeps the property.
     pub(super) fn propose(&mut self, candidate: Case) -> bool {
         if self.budget == 0
@@ -67,7 +74,7 @@ impl<'a> Shrinker<'a> {
     /// Proposes one side with a range of it replaced. A range past the end is no proposal.
     pub(super) fn replace(&mut self, side: Side, range: std::ops::Range<usize>, with: &[u8]) -> bool {
         let text = self.text(side);
-        if self.budget == 0 || range.end > text.len() {
+        if range.end > text.len() || self.is_passed_over(side, range.start) {
             return false;
         }
         self.rewrite(side, [&text[..range.start], with, &text[range.end..]].concat())
@@ -79,4 +86,9 @@ impl<'a> Shrinker<'a> {
             Side::Base => Case { op: self.best.op, input: self.best.input.clone(), base: text },
         })
     }
+}
+
+/// Twelve bytes are a whole number of units, for a unit of up to four.
+fn is_deep_in_a_run(text: &[u8], at: usize) -> bool {
+    text.len() > LONG && at >= 24 && text.get(at - 12..at + 12) == Some(&text[at - 24..at])
 }

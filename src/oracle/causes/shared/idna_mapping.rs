@@ -16,9 +16,10 @@ pub(crate) enum Mapping {
     Unnormalized,
 }
 
-/// Punycode takes quadratic time, and no real name is longer than this.
+/// Punycode goes through the host once for each character outside ASCII, so it is tried only up to a limit.
 pub(crate) fn unicode(host: &[u8]) -> Option<&str> {
-    std::str::from_utf8(host).ok().filter(|host| !host.is_ascii() && host.len() <= 4096)
+    let work = host.iter().filter(|byte| !byte.is_ascii()).count().saturating_mul(host.len());
+    std::str::from_utf8(host).ok().filter(|_| (1..=4096 * 4096).contains(&work))
 }
 
 /// Whether one of these mappings and Punycode make the goal of this host. Whether the labels are valid

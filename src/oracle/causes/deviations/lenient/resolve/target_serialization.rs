@@ -5,6 +5,7 @@ use crate::oracle::causes::deviations::Switches;
 use crate::oracle::causes::deviations::lenient::parse::scheme_and_slashes::{
     HOST_WITHOUT_SLASHES, loose_scheme,
 };
+use crate::oracle::causes::shared::idna_mapping;
 use crate::oracle::causes::shared::url_predicates::{is_blank, is_rootless, is_same, is_slashed};
 use crate::oracle::causes::{Cause, Clause::Rfc, Example::Resolve, Stance, in_plain_idna};
 use crate::strict::{charset::Charset, parts::Parts, split};
@@ -97,9 +98,7 @@ pub(super) fn has_slashes(text: &[u8]) -> bool {
 
 /// A host is put into its final form as its text is parsed.
 pub(super) fn in_final_form(host: &[u8]) -> Vec<u8> {
-    let text = std::str::from_utf8(host)
-        .ok()
-        .filter(|text| !text.is_ascii() && !text.starts_with('[') && text.len() <= 4096);
+    let text = idna_mapping::unicode(host).filter(|text| !text.starts_with('['));
     let mut host = text.and_then(in_plain_idna).map_or_else(|| host.to_ascii_lowercase(), String::into_bytes);
     host.truncate(memchr::memchr(0, &host).unwrap_or(host.len()));
     host
