@@ -7,7 +7,7 @@ const { syncBuiltinESMExports } = require("module");
 const net = require("net");
 
 const LOOPBACK = /(^|\.)(localhost|localdomain|ip6-localhost|ip6-loopback)$/;
-const PRIVATE = /^intranet\.example$|(^|\.)(internal|local|home\.arpa|metadata|metadata\.goog|instance-data)$/;
+const PRIVATE = /^intranet\.example$|(^|\.)(internal|local|home\.arpa|metadata|metadata\.goog|metadata\.tencentyun\.com|instance-data)$/;
 
 function refuse() {
   throw new Error("urldiff blocks sockets and look-ups");

@@ -20,6 +20,10 @@ named_enum! {
         Backslashes = "backslashes",
         /// Stops at a NUL, as C does.
         CutAtNul = "cut-at-nul",
+        /// Makes each capital small, as a router that ignores case does.
+        Lowercase = "lowercase",
+        /// Changes nothing.
+        AsIs = "as-is",
     }
 }
 
@@ -27,7 +31,9 @@ impl Step {
     /// For a whole URL, or a query.
     pub(super) fn on_text(self, text: &[u8]) -> Vec<u8> {
         match self {
-            Self::Decode | Self::Backslashes | Self::CutAtNul => self.on_path(text),
+            Self::Decode | Self::Backslashes | Self::CutAtNul | Self::Lowercase | Self::AsIs => {
+                self.on_path(text)
+            }
             _ => {
                 let parts = split::reference(text);
                 Parts { path: &self.on_path(parts.path), ..parts }.recompose()
@@ -53,6 +59,8 @@ impl Step {
                 .join(&b'/'),
             Self::Backslashes => path.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect(),
             Self::CutAtNul => before(path, 0),
+            Self::Lowercase => path.to_ascii_lowercase(),
+            Self::AsIs => path.to_vec(),
         }
     }
 }

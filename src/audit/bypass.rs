@@ -1,5 +1,7 @@
 //! A bypass in words: what the check saw, what the use did, and why.
 
+use super::advice;
+use super::builtin_steps::Step;
 use super::chain::{Chain, Passed, Stage};
 use super::diagnosis::Diagnosis;
 use super::goal::Goal;
@@ -22,29 +24,25 @@ pub struct Bypass {
     pub did: String,
     /// Why the two differ.
     pub why: String,
-    /// How to stop it.
+    /// How to stop it. Empty if the cause is not known.
     pub fix: String,
     /// The host, path or value of each side in the witness.
     pub(crate) places: [Option<Vec<u8>>; 2],
 }
 
-/// `None` if the pair does not let both inputs through this time.
-pub(super) fn tell(
-    stack: &Stack,
-    pair: Pair,
-    witness: Vec<u8>,
-    example: Vec<u8>,
-    diagnosis: &Diagnosis,
-) -> Option<Bypass> {
+/// The diagnosis is that of the example. `None` if the pair does not let both inputs through this time.
+pub(super) fn tell(stack: &Stack, pair: Pair, witness: Vec<u8>, diagnosis: &Diagnosis) -> Option<Bypass> {
+    let example = diagnosis.input.clone();
     let (goal, minimal) = (&stack.goal, stack.try_out(pair, &witness));
     let places = [goal.place(&minimal.checked?.reading), goal.place(&minimal.used?)];
     let Trial { checked, used, breach } = stack.try_out(pair, &example);
     let did = (goal.policy.rules().tell)(&goal.settings, breach?, &used?);
-    let [why, fix] = diagnosis.advice();
+    let user = &stack.uses[pair.used].name;
+    let [why, fix] = advice::of(stack, pair, diagnosis);
     Some(Bypass {
         cause: diagnosis.key(),
         saw: what_it_saw(goal, &stack.checks[pair.check], &checked?, &example),
-        did: format!("{} {did}", stack.uses[pair.used].name),
+        did: format!("{} {did}", if user == Step::AsIs.name() { "the use" } else { user }),
         witness,
         example,
         why,
@@ -54,13 +52,13 @@ pub(super) fn tell(
 }
 
 fn what_it_saw(goal: &Goal, check: &Chain, passed: &Passed, input: &[u8]) -> String {
-    let noun = if goal.input() == Input::Query {
-        &goal.settings.parameter
-    } else {
-        goal.input().filed_under().1.name()
+    let noun = match goal.input() {
+        Input::Query => &goal.settings.parameter,
+        Input::Callback => "host and path",
+        input => input.filed_under().1.name(),
     };
     let sees = match goal.place(&passed.reading) {
-        _ if matches!(check.last(), Stage::Validator(_)) => String::new(),
+        _ if matches!(check.last(), Stage::Validator(_)) || goal.input().is_used_as_text() => String::new(),
         Some(place) => format!(" sees the {noun} {}, and", shown(Some(&place))),
         None => format!(" sees no {noun}, and"),
     };

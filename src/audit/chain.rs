@@ -16,7 +16,7 @@ pub(crate) enum Stage {
     Step(Step),
     /// A parser or a client. As a check, the policy is applied to its reading.
     Reader(ParserId),
-    /// It reads a request target, and forwards one. As a check, its rules decide.
+    /// It reads a request target, and may forward one. As a check, its rules decide.
     Server(ParserId),
     /// It only decides, and may rewrite.
     Validator(ParserId),
@@ -35,6 +35,9 @@ pub(super) struct Passed {
     pub output: Vec<u8>,
 }
 
+/// Hears of each answer that is no acceptance.
+type Refused<'a> = &'a mut dyn FnMut(&Reading);
+
 impl Chain {
     pub(crate) fn of(name: &str, stage: Stage) -> Self {
         Self { name: name.to_owned(), stages: vec![stage] }
@@ -44,16 +47,38 @@ impl Chain {
         *self.stages.last().expect("a chain has a stage")
     }
 
+    /// As a use. Where the policy is about the text, that is what its first parser would get.
     pub(super) fn run(&self, goal: &Goal, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
+        if !goal.input().is_used_as_text() {
+            return Self::run_stages(&self.stages, goal, oracle, inputs, &mut |_| ());
+        }
+        let before = self.stages.split(|stage| matches!(stage, Stage::Reader(_))).next().unwrap_or_default();
+        let as_text = |Passed { output, .. }| Passed {
+            reading: Reading::accepted().with(Component::Serialized, Some(&output)),
+            output,
+        };
+        Self::run_stages(before, goal, oracle, inputs, &mut |_| ())
+            .into_iter()
+            .map(|passed| passed.map(as_text))
+            .collect()
+    }
+
+    fn run_stages(
+        stages: &[Stage],
+        goal: &Goal,
+        oracle: &Oracle,
+        inputs: &[&[u8]],
+        refused: Refused<'_>,
+    ) -> Vec<Option<Passed>> {
         // No server hands on a target that does not start with a slash.
         let is_input = |input: &[u8]| goal.input() != Input::RequestTarget || input.starts_with(b"/");
         let start = |input: &&[u8]| {
             is_input(input).then(|| Passed { reading: Reading::accepted(), output: input.to_vec() })
         };
         let mut all: Vec<Option<Passed>> = inputs.iter().map(start).collect();
-        for stage in &self.stages {
+        for stage in stages {
             let texts: Vec<&[u8]> = all.iter().flatten().map(|passed| &passed.output[..]).collect();
-            let results = stage.run(goal, oracle, &texts);
+            let results = stage.run(goal, oracle, &texts, refused);
             all.iter_mut()
                 .filter(|passed| passed.is_some())
                 .zip(results)
@@ -63,7 +88,13 @@ impl Chain {
     }
 
     /// As a check: for each input that it allows, what it saw and what the use gets.
-    pub(super) fn decide(&self, goal: &Goal, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
+    pub(super) fn decide(
+        &self,
+        goal: &Goal,
+        oracle: &Oracle,
+        inputs: &[&[u8]],
+        refused: Refused<'_>,
+    ) -> Vec<Option<Passed>> {
         let only_looks = matches!(self.last(), Stage::Step(_) | Stage::Reader(_));
         let decide = |(passed, input): (Option<Passed>, &&[u8])| match passed? {
             Passed { reading, .. } if only_looks => {
@@ -71,7 +102,11 @@ impl Chain {
             }
             passed => Some(passed),
         };
-        self.run(goal, oracle, inputs).into_iter().zip(inputs).map(decide).collect()
+        Self::run_stages(&self.stages, goal, oracle, inputs, refused)
+            .into_iter()
+            .zip(inputs)
+            .map(decide)
+            .collect()
     }
 }
 
@@ -83,7 +118,7 @@ impl Stage {
         }
     }
 
-    fn run(self, goal: &Goal, oracle: &Oracle, texts: &[&[u8]]) -> Vec<Option<Passed>> {
+    fn run(self, goal: &Goal, oracle: &Oracle, texts: &[&[u8]], refused: Refused<'_>) -> Vec<Option<Passed>> {
         let parser = match self {
             Self::Step(step) => return texts.iter().map(|text| Some(take_step(step, goal, text))).collect(),
             Self::Reader(id) | Self::Server(id) | Self::Validator(id) => oracle.parser(id),
@@ -99,6 +134,9 @@ impl Stage {
         let requests: Vec<Request<'_>> =
             inputs.iter().map(|input| Request { op, input, base, purpose: Purpose::Reread }).collect();
         let pass = |(reading, text): (Reading, &&[u8])| {
+            if !reading.is_accepted() {
+                refused(&reading);
+            }
             let output = match reading.value(Component::Serialized) {
                 _ if !origin.is_empty() => target(reading.parts().path, reading.parts().query),
                 written => written.unwrap_or(text).to_vec(),
@@ -117,7 +155,7 @@ pub(super) fn operation(input: Input, parser: &dyn Parser) -> Op {
     match input {
         Input::Redirect if parser.supports(Op::Resolve) => Op::Resolve,
         Input::Query => Op::Query,
-        Input::Url | Input::Redirect | Input::RequestTarget => Op::Parse,
+        _ => Op::Parse,
     }
 }
 

@@ -1,10 +1,10 @@
-//! Why an input gets through.
+//! Why an input gets through. Each reason rests on an experiment with the check and the use.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::chain::{Chain, Passed, Stage, operation};
-use super::policies::{Breach, Input};
+use super::policies::{Breach, Input, hosts};
 use super::stack::{Pair, Stack, Trial};
 use super::techniques::{DECOYS, SPELLINGS, Technique};
 use crate::model::{Component, Purpose, Request, Severity};
@@ -12,26 +12,42 @@ use crate::oracle::byte_classes::Class;
 use crate::oracle::causes::Cause;
 use crate::oracle::{Leg, Observation, ParserId};
 use crate::strict::percent::escape_at;
+use crate::strict::{parts::Parts, split};
 
 const MOST_TECHNIQUES: usize = 4;
-const MOST_IDLE: usize = 8;
+const MOST_IDLE: usize = 12;
 
-pub(super) enum Diagnosis {
-    /// Undoing these makes the check and the use agree.
-    Techniques(Vec<&'static Technique>),
-    /// A known cause makes one of the two leave its standard, or their standards differ.
-    Known(&'static Cause),
+pub(super) struct Diagnosis {
+    /// The bypass, without the spellings that play no part in it.
+    pub input: Vec<u8>,
+    pub breach: Breach,
+    pub reason: Reason,
+}
+
+pub(super) enum Reason {
+    /// Undoing these gives the second input, on which the check and the use agree.
+    Techniques(Vec<&'static Technique>, Vec<u8>),
+    /// A known cause makes this parser leave its standard. Without one, the standards of the two differ.
+    Known(&'static Cause, Option<ParserId>),
     /// The check would deny what it hands on.
     Rewritten,
+    /// `http:b.example` gets through, and this input, which has the scheme of the base, is denied.
+    BaseScheme(Vec<u8>),
     /// It is valid, and `strict` reads what the use reads.
-    Plain(Breach),
+    Plain,
     /// With the kinds of odd byte in the input.
     Unexplained(String),
 }
 
-/// The input must be a bypass.
-pub(super) fn diagnose(stack: &Stack, pair: Pair, input: &[u8]) -> Diagnosis {
-    Experiment { stack, pair }.diagnose(input, MOST_IDLE)
+/// `None` unless the input is a bypass.
+pub(super) fn diagnose(stack: &Stack, pair: Pair, input: &[u8]) -> Option<Diagnosis> {
+    let experiment = Experiment { stack, pair };
+    let (mut input, mut breach) = (input.to_vec(), stack.bypass(pair, input)?);
+    for _ in 0..MOST_IDLE {
+        let Some(plainer) = experiment.plainer(&input, breach) else { break };
+        (input, breach) = plainer;
+    }
+    Some(Diagnosis { reason: experiment.reason(&input), input, breach })
 }
 
 /// Tries variants of a bypass on one pair.
@@ -41,86 +57,82 @@ struct Experiment<'a> {
 }
 
 impl Experiment<'_> {
-    /// Up to `idle` spellings that play no part are taken away first.
-    fn diagnose(&self, input: &[u8], idle: usize) -> Diagnosis {
+    fn reason(&self, input: &[u8]) -> Reason {
         let trial = self.try_out(input);
-        let undoing = |techniques| {
-            (1..=MOST_TECHNIQUES)
-                .find_map(|count| self.undo(&trial, input, techniques, count))
-                .map(Diagnosis::Techniques)
-        };
-        let plainer = || {
-            let left = idle.checked_sub(1)?;
-            Some(self.diagnose(&self.without_a_spelling(&trial, input)?, left))
-        };
-        // In a path, one spelling undone often leaves another way through, and each needs its own fix.
-        if self.stack.goal.input() != Input::RequestTarget
-            && let Some(diagnosis) = plainer()
-        {
-            return diagnosis;
-        }
-        if let Some(diagnosis) = undoing(SPELLINGS) {
-            return diagnosis;
-        }
-        if let Some(cause) = self.known_cause(input) {
-            return Diagnosis::Known(cause);
-        }
         if let Some(Passed { output, .. }) = &trial.checked
             && output != input
             && self.stack.allowed(self.pair.check, output).is_none()
+            && self.stack.bypass(self.pair, input).is_some()
         {
-            return Diagnosis::Rewritten;
+            return Reason::Rewritten;
         }
-        if let Some(diagnosis) = undoing(DECOYS) {
-            return diagnosis;
-        }
-        if let Some(breach) = trial.breach
-            && self.is_plain(&trial, input)
+        if self.stack.goal.input().is_used_as_text()
+            && trial.checked.as_ref().is_some_and(|it| self.is_used_as_it_is(it, &trial))
         {
-            return Diagnosis::Plain(breach);
+            return Reason::Plain;
         }
-        plainer().unwrap_or_else(|| Diagnosis::Unexplained(marks(input)))
+        let undoing = |techniques| {
+            let (undone, plain) =
+                (1..=MOST_TECHNIQUES).find_map(|count| self.undo(&trial, input, techniques, count))?;
+            Some(Reason::Techniques(undone, plain))
+        };
+        if let Some(reason) = self.base_scheme(input).or_else(|| undoing(SPELLINGS)) {
+            return reason;
+        }
+        let is_plain = self.is_plain(&trial, input);
+        if !is_plain && let Some(reason) = self.known_cause(input) {
+            return reason;
+        }
+        undoing(DECOYS)
+            .unwrap_or_else(|| if is_plain { Reason::Plain } else { Reason::Unexplained(marks(input)) })
     }
 
     fn try_out(&self, input: &[u8]) -> Trial {
         self.stack.try_out(self.pair, input)
     }
 
-    /// The input with a spelling undone that makes no difference to the bypass.
-    fn without_a_spelling(&self, trial: &Trial, input: &[u8]) -> Option<Vec<u8>> {
+    fn is_used_as_it_is(&self, checked: &Passed, trial: &Trial) -> bool {
+        trial.used.as_ref().is_some_and(|used| used.value(Component::Serialized) == Some(&checked.output))
+    }
+
+    /// The input with one thing undone that the bypass can do without.
+    fn plainer(&self, input: &[u8], breach: Breach) -> Option<(Vec<u8>, Breach)> {
         // To decode an escape can move a border, although letters would do in its place.
         let is_escaped =
             |at: usize| (at.saturating_sub(2)..=at).any(|start| escape_at(input, start).is_some());
         let lettered = (0..input.len()).map(|at| if is_escaped(at) { b'a' } else { input[at] }).collect();
         let ascii = input.iter().map(|&byte| if byte.is_ascii() { byte } else { b'a' }).collect();
-        let mut plainer = SPELLINGS
-            .iter()
-            .filter_map(|technique| technique.undone(&self.stack.goal, input))
-            .chain([lettered, ascii]);
-        plainer.find(|plainer| plainer != input && self.stack.bypass(self.pair, plainer) == trial.breach)
+        let without_end = input.split(|byte| b"?#".contains(byte)).next().unwrap_or_default().to_vec();
+        let undone =
+            SPELLINGS.iter().chain(DECOYS).filter_map(|technique| technique.undone(&self.stack.goal, input));
+        undone.chain([lettered, ascii, without_end]).filter(|plainer| plainer != input).find_map(|plainer| {
+            let now = self.stack.bypass(self.pair, &plainer)?;
+            // A lesser harm would not stand for this one.
+            (now == breach || !breach.has_own_id && now.worse.is_none()).then_some((plainer, now))
+        })
     }
 
-    /// Exactly `count` of the techniques, in their order.
+    /// Exactly `count` of the techniques, in their order, and the text without them.
     fn undo(
         &self,
         first: &Trial,
         text: &[u8],
         techniques: &'static [Technique],
         count: usize,
-    ) -> Option<Vec<&'static Technique>> {
+    ) -> Option<(Vec<&'static Technique>, Vec<u8>)> {
         if count == 0 {
-            return self.agree(first, &self.try_out(text)).then(Vec::new);
+            return self.agree(first, &self.try_out(text)).then(|| (Vec::new(), text.to_vec()));
         }
         techniques.iter().enumerate().find_map(|(place, technique)| {
             let plain = technique.undone(&self.stack.goal, text)?;
-            let mut undone = self.undo(first, &plain, &techniques[place + 1..], count - 1)?;
+            let (mut undone, plainest) = self.undo(first, &plain, &techniques[place + 1..], count - 1)?;
             undone.insert(0, technique);
-            self.is_needed(first, text, &plain).then_some(undone)
+            self.is_needed(first, text, &plain).then_some((undone, plainest))
         })
     }
 
-    /// Whether letters in place of what was undone change the outcome. A `%2f` beside a backslash closes the
-    /// bypass once it is a slash, but has no part in it.
+    /// Whether something idle in place of what was undone changes the outcome. A `%2f` beside a backslash closes the
+    /// bypass once it is a slash, but has no part in it. And a host that is cut at any `%` is not decoded.
     fn is_needed(&self, first: &Trial, text: &[u8], plain: &[u8]) -> bool {
         let start = text.iter().zip(plain).take_while(|(a, b)| a == b).count();
         let same_end =
@@ -131,11 +143,15 @@ impl Experiment<'_> {
         } else {
             text.len() - same_end.count()
         };
-        let now = self.try_out(&[&text[..start], &b"a".repeat(end - start), &text[end..]].concat());
+        if start == end {
+            return true;
+        }
         let place = |trial: &Trial| trial.used.as_ref().and_then(|reading| self.stack.goal.place(reading));
-        start == end
-            || !now.is_bypass()
-            || self.stack.goal.input() != Input::Query && place(&now) != place(first)
+        let changes_it = |idle: &[u8]| {
+            let now = self.try_out(&[&text[..start], idle, &text[end..]].concat());
+            !now.is_bypass() || self.stack.goal.input() != Input::Query && place(&now) != place(first)
+        };
+        changes_it(&b"a".repeat(end - start)) && (text[start] != b'%' || changes_it(b"%zz"))
     }
 
     /// Either the use goes where it went and the check now sees it, or the check sees what it saw and the use
@@ -145,7 +161,9 @@ impl Experiment<'_> {
         let place = |reading| self.stack.goal.canonical_place(reading);
         match (&first.checked, &now.checked) {
             // What a key makes of its value goes with the key's spelling.
-            (_, None) if self.stack.goal.input() == Input::Query => now.breach == first.breach,
+            (_, None) if matches!(self.stack.goal.input(), Input::Query | Input::HeaderValue) => {
+                now.breach == first.breach
+            }
             (_, None) => now.breach == first.breach && place(used) == first.used.as_ref().and_then(place),
             (Some(before), Some(checked)) => {
                 let seen = place(&before.reading);
@@ -157,12 +175,44 @@ impl Experiment<'_> {
         }
     }
 
-    /// A validator shows no reading, so there only the use's own deviations can be named.
-    fn known_cause(&self, input: &[u8]) -> Option<&'static Cause> {
+    /// A browser takes `http:b.example` for a path on an http page, and for a host on any other.
+    fn base_scheme(&self, input: &[u8]) -> Option<Reason> {
+        let goal = &self.stack.goal;
+        let (Some(scheme), rest) = split::scheme(input) else { return None };
+        let of_base = split::scheme(goal.settings.base.as_bytes()).0?;
+        if goal.input() != Input::Redirect || rest.starts_with(b"//") || scheme.eq_ignore_ascii_case(of_base)
+        {
+            return None;
+        }
+        let with_scheme = |scheme, rest: &[u8]| {
+            Parts { scheme: Some(scheme), ..Parts::default() }
+                .recompose()
+                .into_iter()
+                .chain(rest.iter().copied())
+                .collect::<Vec<u8>>()
+        };
+        let site = format!("//{}/p", hosts::site(&goal.settings).ok()?);
+        let swapped = self.try_out(&with_scheme(of_base, rest));
+        // The check must have nothing against either scheme as such.
+        let allows =
+            |scheme| self.stack.allowed(self.pair.check, &with_scheme(scheme, site.as_bytes())).is_some();
+        let is_proved = swapped.checked.is_none() && swapped.used.is_some() && swapped.breach.is_none();
+        (is_proved && allows(of_base) && allows(scheme))
+            .then(|| Reason::BaseScheme(with_scheme(of_base, rest)))
+    }
+
+    /// A validator shows no reading, so there only the use's own deviations can be named. One counts only if the
+    /// use's reference does not break the policy as well.
+    fn known_cause(&self, input: &[u8]) -> Option<Reason> {
         let [Stage::Reader(used)] = self.stack.uses[self.pair.used].stages[..] else { return None };
+        let by_reference = || self.stack.read(&Chain::of("", Stage::Reader(used.reference())), input);
         let check = match self.stack.checks[self.pair.check].stages[..] {
             [Stage::Reader(check)] => check,
-            [Stage::Validator(_)] => used,
+            [Stage::Validator(_)]
+                if by_reference().is_none_or(|it| self.stack.goal.breach(&it).is_none()) =>
+            {
+                used
+            }
             _ => return None,
         };
         let [op, other] =
@@ -179,17 +229,29 @@ impl Experiment<'_> {
             is_between && seen.component == Component::Host && seen.severity > Severity::Info
         };
         let seen = self.stack.oracle.examine_with(&request, |id| id == check || id == used).observations;
-        seen.into_iter()
+        let worst = seen
+            .into_iter()
             .filter(moves_the_host)
-            .min_by_key(|seen| (seen.cause().is_some(), Reverse(seen.severity)))?
-            .cause()
+            .min_by_key(|seen| (seen.cause().is_some(), Reverse(seen.severity)))?;
+        Some(Reason::Known(worst.cause()?, worst.leg.at_fault()))
     }
 
+    /// Whether every side that shows its reading has read what RFC 3986 says.
     fn is_plain(&self, trial: &Trial, input: &[u8]) -> bool {
-        let strict = Chain::of("", Stage::Reader(ParserId::STRICT));
-        self.stack
-            .read(&strict, input)
-            .is_some_and(|reading| self.stack.goal.breach(&reading) == trial.breach)
+        let goal = &self.stack.goal;
+        let Some(strict) = self.stack.read(&Chain::of("", Stage::Reader(ParserId::STRICT)), input) else {
+            return false;
+        };
+        let seen = trial.checked.as_ref().and_then(|passed| goal.canonical_place(&passed.reading));
+        let is_hidden = trial
+            .used
+            .as_ref()
+            .is_some_and(|used| goal.canonical_place(used) != goal.canonical_place(&strict));
+        // What follows a wrong scheme does not matter, and a router gives the route in place of the path.
+        let place_matters = goal.input().has_host() && !trial.breach.is_some_and(hosts::is_about_scheme);
+        goal.breach(&strict) == trial.breach
+            && !(place_matters && is_hidden)
+            && (seen.is_none() || seen == goal.canonical_place(&strict))
     }
 }
 
@@ -202,44 +264,23 @@ fn marks(input: &[u8]) -> String {
 impl Diagnosis {
     /// The last part of an id.
     pub(super) fn key(&self) -> String {
-        match self {
-            Self::Techniques(techniques) => {
-                techniques.iter().map(|technique| technique.name).collect::<Vec<_>>().join("+")
-            }
-            Self::Known(cause) => cause.name.to_owned(),
-            Self::Rewritten => "rewritten-after-check".to_owned(),
-            Self::Plain(breach) => format!("{}-allowed", breach.name),
-            Self::Unexplained(marks) => format!("unexplained{marks}"),
+        match self.reason {
+            Reason::Plain => format!("{}-allowed", self.breach.name),
+            _ if self.breach.has_own_id => format!("{}+{}", self.names().join("+"), self.breach.name),
+            _ => self.names().join("+"),
         }
     }
 
-    /// Why it gets through, and how to stop it.
-    pub(super) fn advice(&self) -> [String; 2] {
-        const ONE_PARSER: &str =
-            "Check with the parser that the use has, or refuse what is not valid by RFC 3986.";
-        match self {
-            Self::Techniques(techniques) => {
-                let mut fixes: Vec<&str> = techniques.iter().map(|technique| technique.fix).collect();
-                fixes.dedup();
-                [
-                    techniques.iter().map(|technique| technique.why).collect::<Vec<_>>().join(" "),
-                    fixes.join(" "),
-                ]
+    pub(super) fn names(&self) -> Vec<String> {
+        vec![match &self.reason {
+            Reason::Techniques(techniques, _) => {
+                return techniques.iter().map(|it| it.name.to_owned()).collect();
             }
-            Self::Known(cause) => [cause.text, ONE_PARSER].map(str::to_owned),
-            Self::Rewritten => [
-                "The check looks at the input before it rewrites it, and would deny the result.",
-                "Rewrite first, and check what is handed on.",
-            ]
-            .map(str::to_owned),
-            Self::Plain(breach) => {
-                ["No parser is confused: the check allows what the policy forbids.", breach.fix]
-                    .map(str::to_owned)
-            }
-            Self::Unexplained(_) => {
-                ["The two read it differently, and no known cause accounts for that.", ONE_PARSER]
-                    .map(str::to_owned)
-            }
-        }
+            Reason::Known(cause, _) => cause.name.to_owned(),
+            Reason::Rewritten => "rewritten-after-check".to_owned(),
+            Reason::BaseScheme(_) => "base-scheme".to_owned(),
+            Reason::Plain => format!("{}-allowed", self.breach.name),
+            Reason::Unexplained(marks) => format!("unexplained{marks}"),
+        }]
     }
 }

@@ -4,6 +4,7 @@ use super::policies::{Breach, Guard, Input, Policy, hosts};
 use super::settings::Settings;
 use crate::guards;
 use crate::model::Reading;
+use crate::strict::split;
 
 /// Most methods apply one of the policy's [`Rules`](super::policies::Rules), which say what they mean.
 pub(crate) struct Goal {
@@ -17,6 +18,11 @@ impl Goal {
         hosts::site(&settings)?;
         (policy.rules().fill_in)(&mut settings)?;
         settings.check_names()?;
+        if !settings.schemes.is_empty()
+            && !matches!(policy, Policy::HostAllowlist | Policy::LocalRedirect | Policy::PublicAddress)
+        {
+            return Err(format!("{policy} has no use for --scheme"));
+        }
         Ok(Self { policy, settings })
     }
 
@@ -36,6 +42,16 @@ impl Goal {
 
     pub(crate) fn guard(&self) -> Guard {
         (self.policy.rules().guard)(&self.settings)
+    }
+
+    pub(crate) fn not_tested(&self) -> &'static [&'static str] {
+        self.policy.rules().not_tested
+    }
+
+    /// The first that is allowed, which may be given as a whole URL.
+    pub(super) fn allowed_host(&self) -> String {
+        let allowed = self.settings.allow[0].as_bytes();
+        String::from_utf8_lossy(split::reference(allowed).host.unwrap_or(allowed)).into_owned()
     }
 
     pub(super) fn ordinary(&self) -> String {

@@ -11,6 +11,7 @@
 //! # Ok::<(), urldiff::audit::Error>(())
 //! ```
 
+mod advice;
 mod builtin_steps;
 mod bypass;
 mod chain;
@@ -22,8 +23,10 @@ mod rust_api;
 pub(crate) mod sanity_checks;
 mod search;
 mod settings;
+mod spelling;
 mod stack;
 mod starting_inputs;
+mod tally;
 mod techniques;
 mod witnesses;
 
@@ -37,8 +40,10 @@ pub(crate) use policies::Input;
 pub use policies::Policy;
 pub use rust_api::{Audit, Report};
 pub use sanity_checks::Error;
-pub(crate) use search::{Results, Tally, search};
+pub(crate) use search::{Results, prepare, search};
 pub(crate) use settings::Settings;
 pub(crate) use stack::{Pair, Stack};
+pub(crate) use starting_inputs::LONGEST;
+pub(crate) use tally::{Count, Tally};
 pub(crate) use techniques::advice_on;
-pub(crate) use witnesses::bypasses;
+pub(crate) use witnesses::{Listing, bypasses};

@@ -6,10 +6,10 @@ use super::goal::Goal;
 use super::in_process_stages::{Decision, Program};
 use super::policies::Policy;
 use super::sanity_checks::{Error, check_start, check_tally};
-use super::search::search;
+use super::search::{prepare, search};
 use super::settings::Settings;
 use super::stack::{Pair, Stack};
-use super::witnesses::bypasses;
+use super::witnesses::{Listing, bypasses};
 use crate::oracle::{Oracle, ParserId};
 use crate::parsers::Parser;
 use crate::search::driver::Budget;
@@ -28,7 +28,7 @@ pub struct Audit {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// How many inputs were tried.
+    /// How many distinct inputs were tried.
     pub tried: usize,
     /// How many of them the check allowed.
     pub allowed: usize,
@@ -42,10 +42,17 @@ impl Audit {
         Self { policy, settings: Settings::default(), examples: Vec::new(), runs: 200_000, seed: 1 }
     }
 
-    /// Allows a host with its subdomains, or a value of the parameter.
+    /// Allows a host with its subdomains, a value of the parameter, a prefix or an origin.
     #[must_use]
     pub fn allow(mut self, allowed: &str) -> Self {
         self.settings.allow.push(allowed.to_owned());
+        self
+    }
+
+    /// Allows a scheme beside http and https.
+    #[must_use]
+    pub fn scheme(mut self, name: &str) -> Self {
+        self.settings.schemes.push(name.to_owned());
         self
     }
 
@@ -96,10 +103,11 @@ impl Audit {
             checks: vec![Chain::of(check.name(), Stage::Validator(ParserId::subject(0, check.standard())))],
             uses: vec![Chain::of(used.name(), Stage::Reader(ParserId::subject(1, used.standard())))],
             oracle: Oracle::new(vec![Box::new(check), used]),
+            libraries: Vec::new(),
         };
         check_start(&stack, &self.examples)?;
         let budget = Budget { runs: Some(self.runs), ..Budget::default() };
-        let results = search(&stack, &self.examples, &[], self.seed, budget, |_| ());
+        let results = search(&stack, &mut prepare(&stack, &self.examples, &[], self.seed), budget, |_| ());
         if let Some(problem) = stack.oracle.failure() {
             return Err(Error(problem));
         }
@@ -107,7 +115,12 @@ impl Audit {
         Ok(Report {
             tried: results.tally.tried,
             allowed: results.tally.allowed[0],
-            bypasses: bypasses(&results, Pair { check: 0, used: 0 }, &|| false),
+            bypasses: bypasses(
+                &results,
+                Pair { check: 0, used: 0 },
+                Listing { is_late: &|| false, is_accepted: &|_| false },
+            )
+            .0,
         })
     }
 }

@@ -4,9 +4,11 @@ use std::fmt;
 
 use super::chain::{Chain, Stage, operation};
 use super::policies::Input;
-use super::search::Tally;
 use super::stack::Stack;
-use crate::model::{Component, Op, Request, safe_text};
+use super::starting_inputs;
+use super::tally::Tally;
+use crate::model::{Op, Request, safe_text};
+use crate::strict::split;
 
 /// Why an audit can say nothing about the check.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +22,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Every stage can serve the policy, and every check allows the examples.
+/// Every stage can serve the policy, each use can break it, and every check allows the examples and hands on URLs.
 pub(crate) fn check_start(stack: &Stack, examples: &[Vec<u8>]) -> Result<(), Error> {
     let mut chains =
         stack.checks.iter().map(|chain| (chain, true)).chain(stack.uses.iter().map(|chain| (chain, false)));
@@ -28,6 +30,7 @@ pub(crate) fn check_start(stack: &Stack, examples: &[Vec<u8>]) -> Result<(), Err
         return Err(Error(format!("{} cannot be audited so: {problem}", stack.goal.policy)));
     }
     for check in 0..stack.checks.len() {
+        check_result(stack, check, examples)?;
         if let Some(denied) = examples.iter().find(|example| stack.allowed(check, example).is_none()) {
             let (name, words) = (&stack.checks[check].name, words_on(stack, check, denied));
             return Err(Error(format!(
@@ -37,6 +40,50 @@ pub(crate) fn check_start(stack: &Stack, examples: &[Vec<u8>]) -> Result<(), Err
         }
     }
     Ok(())
+}
+
+/// `return is_https and parts.hostname` gives a host, which would be taken for a rewritten URL.
+fn check_result(stack: &Stack, check: usize, examples: &[Vec<u8>]) -> Result<(), Error> {
+    let (goal, chain) = (&stack.goal, &stack.checks[check]);
+    let is_of_its_kind = |text: &[u8]| {
+        let parts = split::reference(text);
+        let is_url = parts.scheme.is_some() && parts.host.is_some();
+        let is_local = matches!(text, [b'/' | b'?' | b'#' | b'.', ..]);
+        match goal.input() {
+            Input::Url | Input::Callback | Input::Origin => is_url,
+            Input::Redirect | Input::HeaderValue | Input::RequestTarget => is_url || is_local,
+            Input::Query => true,
+        }
+    };
+    if !matches!(chain.last(), Stage::Validator(_)) {
+        return Ok(());
+    }
+    let others = [goal.ordinary()].into_iter().chain(starting_inputs::templates(goal)).map(Vec::from);
+    let mut inputs = examples.iter().cloned().chain(others).filter(|input| is_of_its_kind(input));
+    match inputs.find_map(|input| Some((stack.allowed(check, &input)?.output, input))) {
+        Some((output, input)) if !is_of_its_kind(&output) => Err(Error(format!(
+            "{} returns the text {} for {}, which is no URL. A text is taken for the URL that the use gets; to allow the input as it is, return a boolean",
+            chain.name,
+            safe_text::clipped(&output, 200),
+            safe_text::clipped(&input, 200)
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Whether the use breaks the policy on any of the inputs that are made to, when nothing checks them.
+fn can_break_it(stack: &Stack, chain: &Chain) -> bool {
+    let (goal, templates) = (&stack.goal, starting_inputs::templates(&stack.goal));
+    let breaks_on = |texts: &[String]| {
+        let inputs: Vec<&[u8]> = texts.iter().map(String::as_bytes).collect();
+        chain
+            .run(goal, &stack.oracle, &inputs)
+            .iter()
+            .flatten()
+            .any(|passed| goal.breach(&passed.reading).is_some())
+    };
+    templates.chunks(16).any(breaks_on)
+        || starting_inputs::spelled(goal, &templates, 1).chunks(256).take(8).any(breaks_on)
 }
 
 /// Every check allowed something, and some use took some of that.
@@ -66,10 +113,11 @@ pub(crate) fn check_tally(stack: &Stack, tally: &Tally) -> Result<(), Error> {
 /// What a validator itself says, which may be an exception that has nothing to do with the input.
 fn words_on(stack: &Stack, check: usize, input: &[u8]) -> String {
     let [Stage::Validator(id)] = stack.checks[check].stages[..] else { return String::new() };
-    let message = stack.oracle.parser(id).read_all(&[Request::new(Op::Parse, input)]).remove(0).message;
+    let reading = stack.oracle.parser(id).read_all(&[Request::new(Op::Parse, input)]).remove(0);
+    let (message, raises) = (reading.message, if reading.crash.is_some() { "it raises " } else { "" });
     message
         .filter(|words| !words.is_empty())
-        .map(|words| format!(" ({})", safe_text::prose(&words)))
+        .map(|words| format!(" ({raises}{})", safe_text::prose(&words)))
         .unwrap_or_default()
 }
 
@@ -78,8 +126,11 @@ pub(crate) fn unfitness(stack: &Stack, chain: &Chain, is_check: bool) -> Option<
     let (goal, input) = (&stack.goal, stack.goal.input());
     let name = |stage: Stage| stage.parser().map_or("a step", |id| stack.oracle.name(id));
     if let Some(&stage) = chain.stages.iter().find(|&&stage| !can_serve(stack, stage)) {
-        let component = input.filed_under().1;
-        let wanted = if component == Component::Chosen { "parameter" } else { component.name() };
+        let wanted = match input {
+            Input::Query => "parameter",
+            Input::Callback => "host and path",
+            _ => input.filed_under().1.name(),
+        };
         return Some(format!("{} gives no {wanted} for {}", name(stage), goal.ordinary()));
     }
     let breaks_on_local_path =
@@ -95,6 +146,10 @@ pub(crate) fn unfitness(stack: &Stack, chain: &Chain, is_check: bool) -> Option<
             Some(format!("{} only decides, so it cannot end a use", name(chain.last())))
         }
         Stage::Step(_) if input == Input::Query => Some("a parser of queries must come last".to_owned()),
+        _ if !is_check && !can_break_it(stack, chain) => Some(format!(
+            "{} does not break the policy even when nothing checks its input, so it cannot show a bypass. A stage that denies belongs in --check",
+            chain.name
+        )),
         _ => None,
     }
 }
@@ -103,6 +158,7 @@ fn can_serve(stack: &Stack, stage: Stage) -> bool {
     let goal = &stack.goal;
     match stage {
         Stage::Server(_) => goal.input() == Input::RequestTarget,
+        Stage::Reader(id) if goal.input().is_used_as_text() => stack.oracle.parser(id).supports(Op::Parse),
         Stage::Reader(id) => {
             let parser = stack.oracle.parser(id);
             let read = || stack.read(&Chain::of("", stage), goal.ordinary().as_bytes());

@@ -6,7 +6,7 @@ use super::chain::Passed;
 use super::policies::Breach;
 use super::stack::{Pair, Stack};
 use super::starting_inputs;
-use super::techniques::SPELLINGS;
+use super::tally::Tally;
 use crate::model::{Case, Component, Op, Reading};
 use crate::oracle::byte_classes::{self, Class};
 use crate::search::behaviour::hashed;
@@ -15,6 +15,8 @@ use crate::search::driver::{Budget, Search};
 
 /// For one pair. A check that lets everything through would otherwise fill the memory.
 const MOST_KINDS: usize = 2048;
+/// By then the templates, the examples and the words of the check have been tried.
+const PATIENCE: usize = 10_000;
 
 /// What a search has seen so far.
 pub(crate) struct Results<'a> {
@@ -24,41 +26,40 @@ pub(crate) struct Results<'a> {
     pub(super) candidates: BTreeMap<Pair, BTreeMap<Kind, Vec<u8>>>,
 }
 
-pub(crate) struct Tally {
-    pub tried: usize,
-    /// For each check.
-    pub allowed: Vec<usize>,
-    /// For each pair, the allowed inputs that the use did not refuse.
-    pub used: BTreeMap<Pair, usize>,
-}
-
 /// What can be told of a bypass without asking anyone. Those with the fewest oddities sort first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Kind {
     oddities: usize,
+    pub breach: &'static str,
     hash: u64,
 }
 
-/// `examples` are inputs that the checks allow, and `earlier` ones that got through before. The search ends early if
-/// a program fails.
+/// `examples` are inputs that the checks allow, and `earlier` ones that got through before.
+pub(crate) fn prepare(stack: &Stack, examples: &[Vec<u8>], earlier: &[Vec<u8>], seed: u64) -> Search {
+    let mut source = starting_inputs::source(&stack.goal, examples, seed);
+    source.first.extend(earlier.iter().map(|input| Case::new(source.op, input.clone())));
+    Search::new(source, seed)
+}
+
+/// It ends early if a program fails, or if no check allows anything.
 pub(crate) fn search<'a>(
     stack: &'a Stack,
-    examples: &[Vec<u8>],
-    earlier: &[Vec<u8>],
-    seed: u64,
+    search: &mut Search,
     budget: Budget<'_>,
     mut after_batch: impl FnMut(&Results<'_>),
 ) -> Results<'a> {
-    let mut source = starting_inputs::source(&stack.goal, examples);
-    source.first.extend(earlier.iter().map(|input| Case::new(source.op, input.clone())));
-    let tally = Tally { tried: 0, allowed: vec![0; stack.checks.len()], used: BTreeMap::new() };
-    let mut results = Results { stack, tally, candidates: BTreeMap::new() };
+    let mut results =
+        Results { stack, tally: Tally::new(&stack.goal, stack.checks.len()), candidates: BTreeMap::new() };
     // The caller hears of a failure from the oracle, after it has kept what was found.
-    let _ = Search::new(source, seed).run(budget, |batch, search| {
+    let _ = search.run(budget, |batch, search| {
         results.add(&batch, &mut search.corpus);
         after_batch(&results);
-        stack.oracle.failure().map_or(Ok(batch.len()), Err)
+        let is_hopeless =
+            results.tally.tried >= PATIENCE && results.tally.allowed.iter().all(|&count| count == 0);
+        if is_hopeless || stack.oracle.failure().is_some() { Err(()) } else { Ok(batch.len()) }
     });
+    let length = search.source.sweep.len();
+    results.tally.swept = (search.source.share.first.min(length), length);
     results
 }
 
@@ -69,10 +70,12 @@ impl Results<'_> {
 
     /// The search goes on from the inputs that a check has allowed.
     fn add(&mut self, batch: &[Case], corpus: &mut Corpus) {
-        let Stack { goal, oracle, checks, uses } = self.stack;
+        let Stack { goal, oracle, checks, uses, .. } = self.stack;
         let inputs: Vec<&[u8]> = batch.iter().map(|case| &case.input[..]).collect();
-        let decisions: Vec<Vec<Option<Passed>>> =
-            checks.iter().map(|check| check.decide(goal, oracle, &inputs)).collect();
+        let decisions: Vec<Vec<Option<Passed>>> = checks
+            .iter()
+            .map(|check| check.decide(goal, oracle, &inputs, &mut |reading| self.tally.add_refusal(reading)))
+            .collect();
         // Most checks hand the input on as it is, so each use reads it once for all of them.
         let mut texts: Vec<&[u8]> =
             decisions.iter().flatten().flatten().map(|passed| &passed.output[..]).collect();
@@ -84,8 +87,8 @@ impl Results<'_> {
             .iter()
             .map(|chain| chain.run(goal, oracle, &texts).into_iter().map(judged).collect())
             .collect();
-        self.tally.tried += inputs.len();
         for (place, input) in inputs.iter().enumerate() {
+            let techniques = self.tally.add(goal, input, decisions.iter().any(|all| all[place].is_some()));
             let (mut behaviours, mut kinds) = (Vec::new(), BTreeMap::new());
             for (check, passed) in
                 decisions.iter().enumerate().filter_map(|(check, all)| Some((check, all[place].as_ref()?)))
@@ -106,7 +109,9 @@ impl Results<'_> {
                         likeness(&passed.reading, reading),
                     )));
                     if let Some(breach) = breach {
-                        let kind = *kinds.entry(breach.name).or_insert_with(|| self.kind(*breach, input));
+                        let kind = *kinds
+                            .entry(breach.name)
+                            .or_insert_with(|| Self::kind(*breach, &techniques, input));
                         self.keep(Pair { check, used }, kind, input);
                     }
                 }
@@ -115,12 +120,7 @@ impl Results<'_> {
         }
     }
 
-    fn kind(&self, breach: Breach, input: &[u8]) -> Kind {
-        let techniques: Vec<&str> = SPELLINGS
-            .iter()
-            .filter(|technique| technique.undone(&self.stack.goal, input).is_some())
-            .map(|technique| technique.name)
-            .collect();
+    fn kind(breach: Breach, techniques: &[usize], input: &[u8]) -> Kind {
         let mut marks: Vec<&str> = input
             .iter()
             .filter(|byte| !byte.is_ascii_alphanumeric() && !b"/.:".contains(byte))
@@ -132,7 +132,8 @@ impl Results<'_> {
         let length = (input.len() / 64 + 1).ilog2() as usize;
         Kind {
             oddities: techniques.len() + marks.len() + length,
-            hash: hashed((breach.name, techniques, marks, length)),
+            breach: breach.name,
+            hash: hashed((techniques, marks, length)),
         }
     }
 
@@ -142,7 +143,11 @@ impl Results<'_> {
             kinds.insert(kind, input.to_vec());
         }
         if kinds.len() > MOST_KINDS {
-            kinds.pop_last();
+            // The oddest goes, unless it is the only one of its breach.
+            let is_spare =
+                |kind: &&Kind| kinds.keys().any(|other| other != *kind && other.breach == kind.breach);
+            let spare = kinds.keys().rev().find(is_spare).copied();
+            spare.map(|kind| kinds.remove(&kind));
         }
     }
 }

@@ -8,6 +8,8 @@ pub(crate) struct Settings {
     pub allow: Vec<String>,
     /// Whether subdomains are left out.
     pub exact: bool,
+    /// Those that are allowed beside http and https, in lowercase.
+    pub schemes: Vec<String>,
     pub base: String,
     pub protect: String,
     pub parameter: String,
@@ -16,7 +18,7 @@ pub(crate) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let [base, protect, parameter] = ["https://a.example/", "/admin", "role"].map(str::to_owned);
-        Self { allow: Vec::new(), exact: false, base, protect, parameter }
+        Self { allow: Vec::new(), exact: false, schemes: Vec::new(), base, protect, parameter }
     }
 }
 
@@ -34,7 +36,32 @@ impl Settings {
         if !is_plain(&self.parameter, "-_.") {
             return Err("the parameter's name must be letters, digits and -_.".to_owned());
         }
+        for scheme in &mut self.schemes {
+            *scheme = scheme.trim_end_matches([':', '/']).to_ascii_lowercase();
+            if !is_plain(scheme, "+-.") {
+                return Err(format!("{scheme:?} is not a scheme; give one such as ftp"));
+            }
+        }
+        self.schemes.sort();
+        self.schemes.dedup();
         Ok(())
+    }
+
+    /// The reverse of [`Self::options`]. `None` for an option of a later release.
+    pub(crate) fn from_options(options: &[String]) -> Option<Self> {
+        let mut settings = Self::default();
+        for option in options {
+            match option.split_once('=').unwrap_or((option, "")) {
+                ("--allow", list) => settings.allow = list.split(',').map(str::to_owned).collect(),
+                ("--base", base) => settings.base = base.to_owned(),
+                ("--protect", path) => settings.protect = path.to_owned(),
+                ("--parameter", name) => settings.parameter = name.to_owned(),
+                ("--scheme", name) => settings.schemes.push(name.to_owned()),
+                ("--exact", _) => settings.exact = true,
+                _ => return None,
+            }
+        }
+        Some(settings)
     }
 
     /// The options of `audit` that turn the usual settings into these.
@@ -53,6 +80,7 @@ impl Settings {
         if self.exact {
             options.push("--exact".to_owned());
         }
+        options.extend(self.schemes.iter().map(|scheme| format!("--scheme={scheme}")));
         options
     }
 }

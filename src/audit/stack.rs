@@ -3,7 +3,7 @@
 use super::chain::{Chain, Passed};
 use super::goal::Goal;
 use super::policies::{Breach, Input};
-use crate::model::Reading;
+use crate::model::{Case, Component, Op, Reading};
 use crate::oracle::Oracle;
 
 pub(crate) struct Stack {
@@ -12,6 +12,8 @@ pub(crate) struct Stack {
     pub oracle: Oracle,
     pub checks: Vec<Chain>,
     pub uses: Vec<Chain>,
+    /// The name and the version of each library that a check has loaded.
+    pub libraries: Vec<(String, String)>,
 }
 
 /// One of a stack's checks and one of its uses, by their places.
@@ -42,8 +44,15 @@ impl Stack {
         parsers.map(|parser| (parser.name(), parser.version()))
     }
 
+    /// Whether the use reads a host, and does not tell by which scheme it would go there.
+    pub(crate) fn hides_scheme(&self, chain: &Chain) -> bool {
+        let reading = self.read(chain, self.goal.ordinary().as_bytes());
+        self.goal.input().has_host()
+            && reading.is_some_and(|reading| !reading.exposed.contains(Component::Scheme))
+    }
+
     pub(super) fn allowed(&self, check: usize, input: &[u8]) -> Option<Passed> {
-        self.checks[check].decide(&self.goal, &self.oracle, &[input]).remove(0)
+        self.checks[check].decide(&self.goal, &self.oracle, &[input], &mut |_| ()).remove(0)
     }
 
     pub(super) fn read(&self, chain: &Chain, input: &[u8]) -> Option<Reading> {
@@ -56,9 +65,25 @@ impl Stack {
         Trial { breach: used.as_ref().and_then(|reading| self.goal.breach(reading)), checked, used }
     }
 
+    pub(crate) fn allows(&self, check: usize, input: &[u8]) -> bool {
+        self.allowed(check, input).is_some()
+    }
+
     /// How the input breaks the policy, if the check lets it.
     pub(crate) fn bypass(&self, Pair { check, used }: Pair, input: &[u8]) -> Option<Breach> {
         self.goal.breach(&self.read(&self.uses[used], &self.allowed(check, input)?.output)?)
+    }
+
+    /// The examples, the ordinary input, and a plain one that the policy forbids.
+    pub(crate) fn parents_for_words(&self, op: Op, examples: &[Vec<u8>]) -> Vec<Case> {
+        let forbidden = match self.goal.input() {
+            Input::RequestTarget => self.goal.settings.protect.clone(),
+            Input::Query => format!("{}={}", self.goal.settings.parameter, self.goal.forbidden()[0]),
+            Input::Origin => format!("https://{}", self.goal.forbidden()[0]),
+            _ => format!("https://{}/", self.goal.forbidden()[0]),
+        };
+        let inputs = examples.iter().take(8).cloned().chain([self.goal.ordinary(), forbidden].map(Vec::from));
+        inputs.map(|input| Case::new(op, input)).collect()
     }
 
     /// Those of the examples and the ordinary inputs that pass the check, and break nothing.

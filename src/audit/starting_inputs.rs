@@ -1,48 +1,99 @@
 //! Where an audit's search starts: inputs that have both what the check wants to see and what the policy forbids.
 
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+
 use super::goal::Goal;
 use super::policies::Input;
+use super::techniques;
 use crate::model::{Case, Op};
+use crate::search::repeats::Repeats;
 use crate::search::source::Source;
 use crate::search::sweep::{Share, Sweep};
 use crate::strict::split;
 
-const LONGEST: usize = 1024;
+pub(crate) const LONGEST: usize = 1024;
+/// So often each technique, and each pair of them, is applied to a template.
+const ROUNDS: usize = 64;
 
 /// `examples` are inputs that the check is known to allow.
-pub(super) fn source(goal: &Goal, examples: &[Vec<u8>]) -> Source {
+pub(super) fn source(goal: &Goal, examples: &[Vec<u8>], seed: u64) -> Source {
     let forbidden = goal.forbidden();
-    let mut templates: Vec<String> = forbidden.iter().flat_map(|place| of_policy(goal, place)).collect();
+    let mut templates = templates(goal);
     for example in examples {
         templates.extend(like_example(goal, &String::from_utf8_lossy(example), forbidden[0]));
     }
     templates.dedup();
-    let swept = templates.iter().filter(|text| !text.starts_with("http://") && text.contains(forbidden[0]));
+    let spelled = spelled(goal, &templates, seed);
+    let is_swept = |text: &&String| {
+        !text.starts_with("http://") && (text.contains(forbidden[0]) || text.contains("/.."))
+    };
+    let swept = templates.iter().filter(is_swept);
     let swept = swept.map(|text| (Vec::new(), text.as_bytes().into())).collect();
     // The base of a redirect is a setting, so only the reference is searched.
     let op = if goal.input() == Input::Redirect { Op::Parse } else { goal.input().filed_under().0 };
     let templates: Vec<Case> = templates.into_iter().map(|text| Case::new(op, text)).collect();
     let harmless = examples.iter().cloned().chain([goal.ordinary().into()]).map(|input| Case::new(op, input));
-    let own = [&goal.settings.allow[0], &goal.settings.parameter].map(String::as_str);
+    let own = [goal.allowed_host(), goal.settings.parameter.clone()];
     Source {
         first: templates.iter().cloned().chain(harmless).collect(),
+        later: spelled.into_iter().map(|text| Case::new(op, text)).collect(),
         sweep: Sweep::over(op, swept),
         sweep_quarters: 2,
         templates,
-        words: forbidden.into_iter().chain(own).map(str::to_owned).collect(),
+        words: forbidden.into_iter().map(str::to_owned).chain(own).collect(),
+        repeats: Repeats::exact(),
         max_length: LONGEST,
         ..Source::new(op, Share::WHOLE)
     }
 }
 
+/// The policy's templates, with each place that it forbids.
+pub(super) fn templates(goal: &Goal) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    let all = goal.forbidden().into_iter().flat_map(|place| of_policy(goal, place));
+    all.filter(|template| seen.insert(template.clone())).collect()
+}
+
+/// In each round, every technique and every pair of them on some template. The first round is the last.
+pub(super) fn spelled(goal: &Goal, templates: &[String], seed: u64) -> Vec<String> {
+    let (all, rng) = (Vec::from_iter(techniques::of(goal)), &mut Rng::with_seed(seed));
+    let mut texts = Vec::new();
+    for _ in 0..ROUNDS {
+        for (place, first) in all.iter().enumerate() {
+            // A technique alone is the likeliest to get through, so it gets more tries.
+            let others =
+                all[..place].iter().filter(|other| other.goes_with(first)).map(Some).chain([None; 8]);
+            for second in others {
+                let has_both = |text: &String| {
+                    [Some(first), second]
+                        .into_iter()
+                        .flatten()
+                        .all(|it| it.undone(goal, text.as_bytes()).is_some())
+                };
+                let mut tries = (0..8).map(|_| {
+                    let text = first.spelling.apply(goal, &templates[rng.usize(..templates.len())], rng);
+                    second.map(|second| second.spelling.apply(goal, &text, rng)).unwrap_or(text)
+                });
+                texts.extend(tries.find(has_both));
+            }
+        }
+    }
+    texts.reverse();
+    texts
+}
+
 /// The policy's templates, filled in.
 fn of_policy(goal: &Goal, forbidden: &str) -> Vec<String> {
     let ordinary = goal.ordinary();
-    let allowed = ordinary.split_once('=').map_or(&goal.settings.allow[0][..], |(_, value)| value);
+    let value = ordinary.split_once('=').filter(|_| goal.input() == Input::Query);
+    let allowed = value.map_or(&goal.settings.allow[0][..], |(_, value)| value);
     let fill = |c: char| match c {
         'A' => allowed.to_owned(),
         'B' => forbidden.to_owned(),
         'K' => goal.settings.parameter.clone(),
+        'H' => goal.allowed_host(),
+        'P' => String::from_utf8_lossy(split::reference(allowed.as_bytes()).path).into_owned(),
         c => c.into(),
     };
     let templates = goal.policy.rules().templates.concat();
@@ -58,11 +109,14 @@ fn like_example(goal: &Goal, example: &str, forbidden: &str) -> Vec<String> {
             let ends = example.match_indices('/').map(|(at, _)| at).skip(1).take(4).chain([example.len()]);
             ends.flat_map(|end| paths_around(&example[..end], forbidden)).collect()
         }
-        Input::Url | Input::Redirect | Input::Query => {
+        _ => {
             let Some(host) = split::reference(example.as_bytes()).host else { return Vec::new() };
             let host = &*String::from_utf8_lossy(host);
             let others = [format!("{forbidden}@{host}"), format!("{host}@{forbidden}"), forbidden.to_owned()];
-            others.map(|other| example.replacen(host, &other, 1)).into()
+            let after_scheme = example.split_once(':').map_or(example, |(_, rest)| rest);
+            let schemes =
+                ["javascript", "file", "gopher", "http"].map(|scheme| format!("{scheme}:{after_scheme}"));
+            others.map(|other| example.replacen(host, &other, 1)).into_iter().chain(schemes).collect()
         }
     }
 }

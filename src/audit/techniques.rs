@@ -4,6 +4,9 @@
 use super::builtin_steps::Step;
 use super::goal::Goal;
 use super::policies::{Input, hosts};
+use super::settings::Settings;
+use super::spelling;
+use super::spelling::Spelling::{self, *};
 use crate::guards;
 use crate::oracle::causes::decoded_only;
 use crate::oracle::causes::in_plain_idna;
@@ -13,32 +16,39 @@ use crate::whatwg::percent;
 pub(super) struct Technique {
     /// Part of ids, so it never changes.
     pub name: &'static str,
+    /// How it works in general, for `explain`.
     pub why: &'static str,
+    /// What undoing it takes away.
+    pub what: &'static str,
+    /// A refusal, since a check that has let it through cannot be doing that already.
     pub fix: &'static str,
+    pub spelling: Spelling,
+    applies_to: fn(Input) -> bool,
     undo: fn(&Goal, &[u8]) -> Vec<u8>,
 }
 
-const REFUSE_CONTROLS: &str = "Refuse spaces and control characters before anything is parsed.";
-const DECODE_FIRST: &str = "Decode once, before the check, and hand on only what was checked.";
-const DECODE_ONCE: &str =
-    "Decode in one place only, or refuse an input that still has an escape once it is decoded.";
-const NORMALIZE_FIRST: &str =
-    "Normalize the path before the check as the use will, or refuse what is not normal.";
-const ONE_READER: &str =
-    "Refuse a query that has the parameter twice or in another spelling, or hand on the checked value.";
+const ANY: fn(Input) -> bool = |input| input != Input::Origin;
+const HAS_PATH: fn(Input) -> bool = |input| input.has_host() || input == Input::RequestTarget;
+const IS_QUERY: fn(Input) -> bool = |input| input == Input::Query;
 
 /// In the order in which they are undone.
 pub(super) static SPELLINGS: &[Technique] = &[
     Technique {
         name: "tab",
         why: "One side drops tabs and newlines wherever they stand, and the other does not.",
-        fix: REFUSE_CONTROLS,
+        what: "a tab or a line break",
+        fix: "Refuse spaces and control characters before anything is parsed.",
+        spelling: Inserted(&["\t", "\n", "\r"]),
+        applies_to: ANY,
         undo: |_, text| text.iter().copied().filter(|byte| !b"\t\n\r".contains(byte)).collect(),
     },
     Technique {
         name: "blank-ends",
         why: "One side trims spaces and control characters from the ends, and the other does not.",
-        fix: REFUSE_CONTROLS,
+        what: "a space or a control character at an end",
+        fix: "Refuse spaces and control characters before anything is parsed.",
+        spelling: AtAnEnd(&[" ", "\x01"]),
+        applies_to: ANY,
         undo: |_, mut text| {
             while let [0..=b' ', rest @ ..] | [rest @ .., 1..=b' '] = text {
                 text = rest;
@@ -49,52 +59,82 @@ pub(super) static SPELLINGS: &[Technique] = &[
     Technique {
         name: "doubly-escaped-dots",
         why: "The input is decoded twice on its way to the use, so `%252e` becomes a dot only after the check.",
-        fix: DECODE_ONCE,
+        what: "a dot that is escaped twice",
+        fix: "Refuse an input that still has an escape once it is decoded.",
+        spelling: Replaced(&[(".", "%252e"), ("..", "%252e%252e"), ("/", "/%252e/"), ("=", "%252e=")]),
+        applies_to: ANY,
         undo: |_, text| decoded_twice(text, |byte| byte == b'.'),
     },
     Technique {
         name: "double-escape",
         why: "The input is decoded twice on its way to the use, and less often for the check.",
-        fix: DECODE_ONCE,
+        what: "a byte that is escaped twice",
+        fix: "Refuse an input that still has an escape once it is decoded.",
+        spelling: Escaped("%25"),
+        applies_to: ANY,
         undo: |_, text| decoded_twice(text, |byte| byte != b'.'),
     },
     Technique {
         name: "escaped-dots",
         why: "One side takes `%2e` for a dot, and the other does not.",
-        fix: DECODE_FIRST,
+        what: "`%2e` for a dot",
+        fix: "Refuse `%2e`, in either case.",
+        spelling: Replaced(&[(".", "%2e"), ("..", "%2e%2e"), ("/", "/%2e/"), ("=", "%2e=")]),
+        applies_to: ANY,
         undo: |_, text| decoded_only(text, |byte| byte == b'.'),
     },
     Technique {
         name: "escaped-slash",
         why: "One side takes `%2f` for a slash, and the other for part of a name.",
-        fix: "Refuse `%2f` in a path.",
+        what: "`%2f` for a slash",
+        fix: "Refuse `%2f` before the query, in either case.",
+        spelling: Replaced(&[("/", "%2f"), ("/", "/%2f"), ("@", "%2f@"), ("=", "=%2f")]),
+        applies_to: ANY,
         undo: |_, text| decoded_only(text, |byte| byte == b'/'),
     },
     Technique {
         name: "escape",
         why: "One side decodes an escape that the other compares as it is written.",
-        fix: DECODE_FIRST,
+        what: "an escape",
+        fix: "Refuse an escape in the part that is checked.",
+        spelling: Escaped("%"),
+        applies_to: ANY,
         undo: |_, text| decoded_only(text, |byte| !b"./%".contains(&byte)),
     },
     Technique {
         name: "nul",
         why: "One side stops at a NUL, and the other reads on.",
+        what: "a NUL",
         fix: "Refuse a NUL, raw or escaped.",
+        spelling: Inserted(&["\0"]),
+        applies_to: ANY,
         undo: |goal, text| match goal.input() {
             Input::Query => on_keys(text, |key| Step::CutAtNul.on_path(key)),
-            Input::Url | Input::Redirect | Input::RequestTarget => Step::CutAtNul.on_path(text),
+            _ => Step::CutAtNul.on_path(text),
         },
     },
     Technique {
         name: "backslash",
         why: "One side takes a backslash for a slash, as browsers do, and the other for an ordinary character.",
-        fix: "Refuse a backslash, or check with the parser that the use has.",
+        what: "a backslash for a slash",
+        fix: "Refuse a backslash.",
+        spelling: Replaced(&[("/", "\\"), ("@", "\\@"), (".", "\\."), ("=", "\\=")]),
+        applies_to: ANY,
         undo: |_, text| Step::Backslashes.on_path(text),
     },
     Technique {
         name: "mapped-character",
         why: "One side maps a character to ASCII or drops it, as IDNA does, and the other does not.",
-        fix: "Refuse a host that is not ASCII, or convert it first and hand on the result.",
+        what: "a character that IDNA maps to ASCII or drops",
+        fix: "Refuse an input that is not ASCII.",
+        spelling: Replaced(&[
+            (".", "\u{3002}"),
+            ("a", "\u{FF41}"),
+            ("l", "\u{2E1}"),
+            ("1", "\u{2460}"),
+            ("e", "\u{AD}e"),
+        ]),
+        applies_to: ANY,
         undo: |_, text| {
             let mapped = |c: char| {
                 in_plain_idna(&c.to_string()).filter(|ascii| !c.is_ascii() && !ascii.starts_with("xn--"))
@@ -106,11 +146,14 @@ pub(super) static SPELLINGS: &[Technique] = &[
     Technique {
         name: "slash-count",
         why: "One side finds a host after any number of slashes, and the other only after exactly two.",
-        fix: "Demand `//` and a host after a scheme. For a local path, refuse a second slash at the start.",
-        undo: |goal, text| {
+        what: "the number of slashes before the host",
+        fix: "Refuse a scheme that is not followed by exactly two slashes, and a start of `///`.",
+        spelling: Replaced(&[("://", ":/"), ("//", "///"), ("://", ":")]),
+        applies_to: Input::has_host,
+        undo: |_, text| {
             let (scheme, rest) = split::scheme(text);
             let slashes = rest.iter().take_while(|&&byte| byte == b'/').count();
-            let may_have_host = goal.input().has_host() && (scheme.is_some() || slashes > 2);
+            let may_have_host = scheme.is_some() || slashes > 2;
             [
                 &text[..text.len() - rest.len()],
                 if may_have_host { b"//" } else { &rest[..slashes] },
@@ -122,7 +165,10 @@ pub(super) static SPELLINGS: &[Technique] = &[
     Technique {
         name: "numeric-host",
         why: "One side reads the host as an IPv4 address in another notation, such as `0x7f.1`, and the other as a name.",
-        fix: "Resolve the host, check each address, and connect to a checked one.",
+        what: "another notation of an IPv4 address",
+        fix: "Refuse a host that ends in a number, unless it is four decimal numbers without a leading zero.",
+        spelling: Host(spelling::as_number),
+        applies_to: Input::has_host,
         undo: |_, text| {
             on_host(text, |host| {
                 guards::as_ipv4(&host.to_ascii_lowercase()).map(|address| address.to_string())
@@ -130,58 +176,107 @@ pub(super) static SPELLINGS: &[Technique] = &[
         },
     },
     Technique {
+        name: "ipv6-spelling",
+        why: "An IPv6 address has many spellings, such as `[0::1]`, and one side knows only some.",
+        what: "another spelling of an IPv6 address",
+        fix: "Refuse an IPv6 address that is not in the form of RFC 5952, or compare it as a number.",
+        spelling: Host(spelling::as_other_ipv6),
+        applies_to: Input::has_host,
+        undo: |_, text| {
+            on_host(text, |host| hosts::canonical(host.as_bytes()).filter(|_| host.starts_with('[')))
+        },
+    },
+    Technique {
         name: "host-spelling",
         why: "Capitals and a final dot do not change a host, but one side compares them.",
-        fix: "Lowercase the host and take a final dot off before it is compared.",
+        what: "a capital or a final dot in the host",
+        fix: "Refuse a host that has a capital or a final dot.",
+        spelling: Host(|host, rng| if rng.bool() { host.to_uppercase() } else { format!("{host}.") }),
+        applies_to: Input::has_host,
         undo: |_, text| {
             on_host(text, |host| Some(host.strip_suffix('.').unwrap_or(host).to_ascii_lowercase()))
         },
     },
     Technique {
+        name: "letter-case",
+        why: "One side ignores the case of letters, and the other does not.",
+        what: "the case of a letter",
+        fix: "Compare without regard to case.",
+        spelling: Capital,
+        applies_to: ANY,
+        undo: |goal, text| {
+            // The protected path, the prefix or the parameter may have capitals of its own.
+            let Settings { allow, protect, parameter, .. } = &goal.settings;
+            let mut lower = text.to_ascii_lowercase();
+            for name in
+                allow.iter().chain([protect, parameter]).filter(|name| name.contains(char::is_uppercase))
+            {
+                let start = memchr::memmem::find(&lower, name.to_ascii_lowercase().as_bytes());
+                start.inspect(|&start| lower[start..start + name.len()].copy_from_slice(name.as_bytes()));
+            }
+            lower
+        },
+    },
+    Technique {
         name: "semicolon",
         why: "One side gives `;` a meaning: it starts a segment's parameters, or ends a pair or a host.",
+        what: "a `;`",
         fix: "Refuse a raw `;`.",
+        spelling: Inserted(&[";", ";a"]),
+        applies_to: ANY,
         undo: |goal, text| match goal.input() {
             Input::RequestTarget => Step::StripParameters.on_path(text),
-            Input::Url | Input::Redirect => for_semicolons(text, b'/'),
             Input::Query => for_semicolons(text, b'&'),
+            _ => for_semicolons(text, b'/'),
         },
     },
     Technique {
         name: "doubled-slash",
         why: "One side merges doubled slashes, and the other keeps the empty segment.",
-        fix: NORMALIZE_FIRST,
+        what: "a doubled slash",
+        fix: "Refuse a path that has `//`.",
+        spelling: Replaced(&[("/", "//"), ("example", "example//")]),
+        applies_to: HAS_PATH,
         undo: |goal, text| on_path(goal, text, Step::MergeSlashes),
     },
     Technique {
         name: "dot-segment",
         why: "One side removes the segments `.` and `..`, and the other compares the path as it is written.",
-        fix: NORMALIZE_FIRST,
+        what: "a segment `.` or `..`",
+        fix: "Refuse a path that has a segment `.` or `..`.",
+        spelling: Replaced(&[("/", "/./"), ("/", "/p/../"), ("example", "example/./")]),
+        applies_to: HAS_PATH,
         undo: |goal, text| on_path(goal, text, Step::Normalize),
     },
     Technique {
         name: "key-spelling",
         why: "One side changes a key: it nests at brackets, trims spaces, or turns punctuation into `_`.",
-        fix: ONE_READER,
+        what: "the spelling of the key",
+        fix: "Refuse a key that has the parameter's letters in another spelling.",
+        spelling: Replaced(&[("=", "[]="), ("=", "+="), ("=", ".=")]),
+        applies_to: IS_QUERY,
         undo: |goal, text| {
             let letters =
                 |key: &[u8]| key.iter().copied().filter(u8::is_ascii_alphabetic).collect::<Vec<u8>>();
             let name = goal.settings.parameter.as_bytes();
             let plain =
                 |key: &[u8]| if letters(key).starts_with(&letters(name)) { name } else { key }.to_vec();
-            if goal.input() == Input::Query { on_keys(text, plain) } else { text.to_vec() }
+            on_keys(text, plain)
         },
     },
     Technique {
         name: "duplicate",
         why: "The parameter is given twice, and the two sides do not take the same one.",
-        fix: ONE_READER,
+        what: "the parameter given twice",
+        fix: "Refuse a query that has the parameter twice.",
+        spelling: Twice,
+        applies_to: IS_QUERY,
         undo: |goal, text| {
             let is_it = |field: &&[u8]| {
                 field.split(|&byte| byte == b'=').next() == Some(goal.settings.parameter.as_bytes())
             };
             match text.split(|&byte| byte == b'&').filter(is_it).collect::<Vec<_>>()[..] {
-                [_, .., last] if goal.input() == Input::Query => last.to_vec(),
+                [_, .., last] => last.to_vec(),
                 _ => text.to_vec(),
             }
         },
@@ -193,13 +288,19 @@ pub(super) static DECOYS: &[Technique] = &[
     Technique {
         name: "userinfo-decoy",
         why: "What stands before the `@` passes for the host, but it is a user's name.",
+        what: "a user's name before an `@`",
         fix: "Refuse a URL that has an `@` in its authority.",
+        spelling: Replaced(&[("//", "//H@"), ("//", "//H:443@")]),
+        applies_to: Input::has_host,
         undo: |_, text| Parts { userinfo: None, ..split::reference(text) }.recompose(),
     },
     Technique {
         name: "path-decoy",
         why: "The check is satisfied by the path, the query or the fragment, which come after the host.",
-        fix: hosts::OTHER_HOST.fix,
+        what: "what follows the host",
+        fix: "Look for the allowed name in the host alone, and not in the path, the query or the fragment.",
+        spelling: AtAnEnd(&["/p", "?q", "#f"]),
+        applies_to: Input::has_host,
         undo: |_, text| match split::reference(text) {
             parts @ Parts { host: Some([_, ..]), .. } => {
                 // A bare slash is no decoy.
@@ -210,6 +311,11 @@ pub(super) static DECOYS: &[Technique] = &[
         },
     },
 ];
+
+/// Those that an input of this audit can have.
+pub(super) fn of(goal: &Goal) -> impl Iterator<Item = &'static Technique> {
+    SPELLINGS.iter().chain(DECOYS).filter(|technique| (technique.applies_to)(goal.input()))
+}
 
 /// Why a spelling of this name lets an input through, and how to stop it.
 pub(crate) fn advice_on(name: &str) -> Option<[&'static str; 2]> {
@@ -223,7 +329,12 @@ pub(crate) fn advice_on(name: &str) -> Option<[&'static str; 2]> {
 impl Technique {
     /// `None` if the text has no such spelling.
     pub(super) fn undone(&self, goal: &Goal, text: &[u8]) -> Option<Vec<u8>> {
-        Some((self.undo)(goal, text)).filter(|plain| plain != text)
+        (self.applies_to)(goal.input()).then(|| (self.undo)(goal, text)).filter(|plain| plain != text)
+    }
+
+    /// A host is either kind of address, and not both.
+    pub(super) fn goes_with(&self, other: &Self) -> bool {
+        [self.name, other.name] != ["numeric-host", "ipv6-spelling"]
     }
 }
 
@@ -244,9 +355,11 @@ fn on_host(text: &[u8], change: fn(&str) -> Option<String>) -> Vec<u8> {
 
 fn on_path(goal: &Goal, text: &[u8], step: Step) -> Vec<u8> {
     match goal.input() {
-        Input::RequestTarget => step.on_path(text),
-        Input::Query => text.to_vec(),
-        Input::Url | Input::Redirect => step.on_text(text),
+        Input::RequestTarget => {
+            let (path, query) = text.split_at(memchr::memchr(b'?', text).unwrap_or(text.len()));
+            [&step.on_path(path), query].concat()
+        }
+        _ => step.on_text(text),
     }
 }
 

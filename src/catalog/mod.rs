@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 pub(crate) mod answer_file;
 mod baseline;
+mod bypass_ids;
 mod compact_texts;
 mod earlier_ids;
 pub(crate) mod flood_marks;

@@ -5,12 +5,13 @@ use std::cmp::{self, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::compact_texts;
+use crate::audit::Policy;
 use crate::model::json::{json_document, json_line};
 use crate::model::{Op, Severity, named_enum};
 use crate::search::minimize::is_simpler;
 use crate::triage::{Finding, Verdict, Witness};
 
-/// Format 2 adds bypasses, format 3 changed answers, and format 4 long texts as runs. Every other finding is still
+/// Format 2 adds bypasses, format 3 changed answers, and format 4 three more policies and long texts as runs. Every other finding is still
 /// written in format 1, which older releases read.
 const FORMAT: u64 = 4;
 
@@ -47,6 +48,11 @@ impl Record {
         Self {
             format: match finding.verdict {
                 Verdict::Changed => 3,
+                Verdict::Bypass
+                    if finding.audit.as_ref().is_some_and(|story| story.policy > Policy::QueryParameter) =>
+                {
+                    4
+                }
                 Verdict::Bypass => 2,
                 Verdict::Crash | Verdict::Deviates | Verdict::StandardsDiffer => 1,
             },

@@ -160,6 +160,8 @@ impl Catalog {
 
     /// Takes in a record of another catalog.
     pub(crate) fn join(&mut self, other: &Record) -> io::Result<()> {
+        let mut other = other.clone();
+        other.finding = self.placed(&other.finding);
         self.update(&other.finding.id, |record| {
             Some(record.map_or_else(|| other.clone(), |ours| ours.join(other.clone())))
         })

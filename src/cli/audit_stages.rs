@@ -8,42 +8,78 @@ use crate::audit::sanity_checks::unfitness;
 use crate::audit::{Chain, Goal, Input, Program, Stack, Stage, Step};
 use crate::cli::parser_choice::start;
 use crate::oracle::{Oracle, ParserId};
-use crate::parsers::launch::function::{Function, Role};
-use crate::parsers::worker::Worker;
+use crate::parsers::launch::function::Role;
+use crate::parsers::worker::{Tracer, Worker};
 use crate::parsers::{Parser, references};
+use crate::search::words::{self, Word};
 
-const GUARD: &str = "guard";
-const ROUTER: &str = "matchit";
+pub(super) const GUARD: &str = "guard";
+pub(super) const ROUTER: &str = "matchit";
 
 struct Stages<'a> {
     choice: &'a Choice,
     goal: &'a Goal,
     programs: Vec<Box<dyn Parser>>,
+    libraries: Vec<(String, String)>,
+    insight: Insight,
+}
+
+/// What can be seen inside the check.
+#[derive(Default)]
+pub(super) struct Insight {
+    pub tracers: Vec<Tracer>,
+    /// From its source, if it cannot be traced.
+    pub words: Vec<Word>,
 }
 
 /// Without `check`, every parser that takes part and can serve the policy is tried as the check. Without `used`,
 /// every such parser is tried as the use.
-pub(super) fn stack(choice: &Choice, goal: Goal, check: Option<&str>, used: Option<&str>) -> Result<Stack> {
-    let mut stages = Stages { choice, goal: &goal, programs: Vec::new() };
+pub(super) fn stack(
+    choice: &Choice,
+    goal: Goal,
+    check: Option<&str>,
+    used: Option<&str>,
+) -> Result<(Stack, Insight)> {
+    // A policy about the text needs no use to read it.
+    let used = used.or(goal.input().is_used_as_text().then_some(Step::AsIs.name()));
+    let mut stages = Stages {
+        choice,
+        goal: &goal,
+        programs: Vec::new(),
+        libraries: Vec::new(),
+        insight: Insight::default(),
+    };
     let in_check = |name: &str| check.is_some_and(|chain| chain.split(',').any(|stage| stage.trim() == name));
     let named_check = check.map(|chain| stages.chain(chain, true, &|_| true)).transpose()?;
     let named_use = used.map(|chain| stages.chain(chain, false, &|name| !in_check(name))).transpose()?;
     let (mut checks, mut uses) =
         if check.and(used).is_none() { stages.everyone()? } else { Default::default() };
+    let Stages { programs, libraries, insight, .. } = stages;
     let mut stack =
-        Stack { oracle: Oracle::new(stages.programs), goal, checks: Vec::new(), uses: Vec::new() };
+        Stack { oracle: Oracle::new(programs), goal, checks: Vec::new(), uses: Vec::new(), libraries };
     checks.retain(|chain| check.is_none() && unfitness(&stack, chain, true).is_none());
     uses.retain(|chain| used.is_none() && unfitness(&stack, chain, false).is_none());
     (stack.checks, stack.uses) =
         (named_check.into_iter().chain(checks).collect(), named_use.into_iter().chain(uses).collect());
-    Ok(stack)
+    if stack.checks.is_empty() || stack.uses.is_empty() {
+        return Err(bad_input(format!(
+            "no parser that takes part can serve {}; name --check and --use",
+            stack.goal.policy
+        )));
+    }
+    Ok((stack, insight))
 }
 
 impl Stages<'_> {
     fn chain(&mut self, text: &str, is_check: bool, takes_rules: &dyn Fn(&str) -> bool) -> Result<Chain> {
         let names: Vec<&str> = text.split(',').map(str::trim).collect();
-        let stages =
-            names.iter().map(|name| self.stage(name, is_check, takes_rules(name))).collect::<Result<_>>()?;
+        let mut stages = Vec::new();
+        for (place, name) in (1..).zip(&names) {
+            stages.push(match self.choice.function(name)? {
+                Some(_) if !is_check && place == names.len() => self.function_as_use(name)?,
+                _ => self.stage(name, is_check, takes_rules(name))?,
+            });
+        }
         Ok(Chain { name: names.join(","), stages })
     }
 
@@ -56,8 +92,10 @@ impl Stages<'_> {
                 let denied = is_check.then_some(&self.goal.settings.protect[..]);
                 Stage::Server(self.add(start::server(self.choice, name, takes_rules, denied)?))
             }
-            (Ok(Kind::Function), _) => self.worker(start::function(self.choice, name, Role::Check)?, true),
-            (Err(error), _) if Function::is_meant(name) => return Err(error),
+            (Ok(Kind::Function), _) => {
+                let worker = start::function(self.choice, name, Role::Check)?.into_validator();
+                Stage::Validator(self.add_watched(worker, is_check))
+            }
             (Ok(_), _) => self.worker(start::one(self.choice, name)?, is_check),
             (_, Ok(step)) => Stage::Step(step),
             _ if name == GUARD => {
@@ -68,11 +106,27 @@ impl Stages<'_> {
             (Err(error), _) => {
                 let steps: Vec<&str> = Step::ALL.iter().map(|step| step.name()).collect();
                 return Err(bad_input(format!(
-                    "{error}.\nA stage can also be {GUARD}, {ROUTER}, python:MODULE:FUNCTION, node:MODULE:FUNCTION, or one of {}",
+                    "{error}.\nA stage can also be {GUARD}, {ROUTER}, a function such as python:FILE:FUNCTION, or one of {}",
                     steps.join(", ")
                 )));
             }
         })
+    }
+
+    /// Under `path-prefix` it gets the request target, as a router does.
+    fn function_as_use(&mut self, name: &str) -> Result<Stage> {
+        let id = self.add(start::function(self.choice, name, Role::Parser)?);
+        Ok(if self.goal.input() == Input::RequestTarget { Stage::Server(id) } else { Stage::Reader(id) })
+    }
+
+    /// A tracer gets the inputs as they are, so it serves only the first stage of the check.
+    fn add_watched(&mut self, worker: Worker, is_check: bool) -> ParserId {
+        if is_check {
+            self.libraries.extend_from_slice(worker.libraries());
+            self.insight.tracers.extend(worker.tracer().filter(|_| self.programs.is_empty()));
+            self.insight.words.extend(words::in_files(&worker.launch.sources));
+        }
+        self.add(worker)
     }
 
     fn router(&mut self) -> Result<Stage> {
@@ -82,7 +136,7 @@ impl Stages<'_> {
     /// One that can both parse and decide is asked to decide only in a check.
     fn worker(&mut self, worker: Worker, is_check: bool) -> Stage {
         match worker.can_decide() && (is_check || !worker.supports(crate::Op::Parse)) {
-            true => Stage::Validator(self.add(worker.into_validator())),
+            true => Stage::Validator(self.add_watched(worker.into_validator(), is_check)),
             false => Stage::Reader(self.add(worker)),
         }
     }

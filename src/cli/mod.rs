@@ -21,8 +21,10 @@ mod progress_bar;
 mod public_suite;
 mod recorded_answers;
 mod renamed_findings;
+mod replayed_bypasses;
 mod search_jobs;
 mod session;
+mod trusted_functions;
 mod worker_templates;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

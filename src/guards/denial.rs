@@ -35,6 +35,8 @@ pub enum Denial {
     TooManyRedirects,
     /// The path is protected, or might be read as one that is.
     Protected,
+    /// The scheme or the path is not that of the prefix.
+    OutsidePrefix,
 }
 
 impl From<strict::Error> for Denial {
@@ -55,6 +57,7 @@ impl fmt::Display for Denial {
             Self::Port => "the port is not allowed",
             Self::Unresolved => "the host has no address",
             Self::TooManyRedirects => "too many redirects",
+            Self::OutsidePrefix => "it is outside the prefix",
             Self::Protected => "the path is protected",
         })
     }

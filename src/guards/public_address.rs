@@ -20,6 +20,7 @@ const LOCAL_DOMAINS: &[&str] = &[
     "home.arpa",
     "metadata",
     "metadata.goog",
+    "metadata.tencentyun.com",
     "instance-data",
 ];
 

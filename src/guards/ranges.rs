@@ -52,7 +52,12 @@ pub(super) fn special(address: IpAddr, nat64: &[Prefix]) -> Option<&'static str>
     let carried: Vec<_> =
         carriers.filter_map(|(prefix, kind)| Some((inside(address, prefix)?, kind))).collect();
     let start = (address.to_bits() >> 96) as u32;
+    // ISATAP (RFC 5214) has the IPv4 address at the end, under any prefix.
+    let [.., flags, mark, _, _] = address.segments();
+    let tunnelled =
+        (flags & !0x0300 == 0 && mark == 0x5EFE).then(|| Ipv4Addr::from_bits(address.to_bits() as u32));
     match address.to_bits() {
+        _ if tunnelled.is_some_and(|inner| special(inner.into(), &[]).is_some()) => Some("isatap"),
         0 => Some("unspecified"),
         1 => Some("loopback"),
         _ if !carried.is_empty() => {

@@ -32,6 +32,10 @@ impl<'a> WebUrl<'a> {
         };
         Ok(Self { uri, host, port })
     }
+
+    pub(super) fn scheme(&self) -> String {
+        self.uri.scheme().unwrap_or_default().to_ascii_lowercase()
+    }
 }
 
 pub(super) fn canonical(name: &str) -> String {

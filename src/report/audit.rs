@@ -11,12 +11,7 @@ use crate::triage::{AuditRecord, Finding};
 
 const WIDTH: usize = 400;
 
-pub(crate) fn report(
-    stack: &Stack,
-    tally: &Tally,
-    entries: &[(Pair, Entry<'_>)],
-    was_stopped: bool,
-) -> String {
+pub(crate) fn report(stack: &Stack, tally: &Tally, entries: &[(Pair, Entry<'_>)]) -> String {
     let body = match (&stack.checks[..], &stack.uses[..]) {
         ([check], [used]) => {
             let stories = entries.iter().filter_map(|(_, Entry { finding, status })| {
@@ -33,7 +28,7 @@ pub(crate) fn report(
         _ => format!("\n{}\n", matrix(stack, tally, entries)),
     };
     let policy = safe_text::prose(&format!("{}: {}", stack.goal.policy, stack.goal.describe()));
-    format!("{}{body}{}\n", labelled("policy", &policy), totals(tally, entries.len(), was_stopped))
+    labelled("policy", &policy) + &body
 }
 
 pub(super) fn story(finding: &Finding, story: &AuditRecord) -> String {
@@ -43,7 +38,13 @@ pub(super) fn story(finding: &Finding, story: &AuditRecord) -> String {
         [("check", &story.saw), ("use", &finding.effect.text), ("why", &story.why), ("fix", &story.fix)];
     let shorter = (minimal != example).then(|| labelled("minimal", &minimal));
     labelled("input", &example)
-        + &told.map(|(label, words)| labelled(label, &safe_text::prose(words))).concat()
+        + &told
+            .map(
+                |(label, words)| {
+                    if words.is_empty() { String::new() } else { labelled(label, &safe_text::prose(words)) }
+                },
+            )
+            .concat()
         + &shorter.unwrap_or_default()
 }
 
@@ -75,8 +76,11 @@ pub(crate) fn totals(tally: &Tally, bypasses: usize, was_stopped: bool) -> Strin
 
 pub(crate) fn json(stack: &Stack, Pair { check, used }: Pair, entry: Entry<'_>) -> Value {
     let mut value = super::json::finding(entry);
-    value["versions"] =
-        stack.versions(&stack.checks[check]).chain(stack.versions(&stack.uses[used])).collect();
+    let libraries = stack.libraries.iter().map(|(name, version)| (&name[..], &version[..]));
+    value["versions"] = libraries
+        .chain(stack.versions(&stack.checks[check]))
+        .chain(stack.versions(&stack.uses[used]))
+        .collect();
     value
 }
 

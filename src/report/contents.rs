@@ -136,7 +136,10 @@ impl<'a> Item<'a> {
         let known = found.known_cause().filter(|_| found.audit.is_none());
         let acceptance = catalog.acceptance(found);
         let (explanation, blame) = match (&found.audit, known) {
-            (Some(story), _) => (safe_text::prose(&story.why), Some(safe_text::prose(&story.fix))),
+            (Some(story), _) => (
+                safe_text::prose(&story.why),
+                Some(safe_text::prose(&story.fix)).filter(|fix| !fix.is_empty()),
+            ),
             (None, Some(known)) => {
                 (known.text.to_owned(), Some(explanations::blame(known, found.at_fault.as_deref())))
             }

@@ -9,11 +9,13 @@ use rustc_hash::FxHashSet;
 use super::behaviour::hashed;
 use super::corpus::Corpus;
 use super::fields;
+use super::mutator::MAX_LENGTH;
 use super::source::Source;
 use super::words::{self, WordSweep};
 use crate::model::{Case, Op};
 use crate::parsers::worker::Tracer;
 
+const SAMPLE_EVERY: usize = 32;
 const LONGEST_TRACED: usize = 10_000;
 /// After so many traced inputs without news, it takes less of the search.
 const PATIENCE: usize = 40_000;
@@ -23,8 +25,8 @@ pub(crate) struct Guide {
     sweep: WordSweep,
     /// The inputs on which each word of the subject is tried.
     pub ordinary: Vec<Case>,
-    /// One in so many of the other inputs is traced.
-    pub sample_every: usize,
+    /// So many inputs are all traced, before it takes only a sample.
+    pub unsampled: usize,
     /// The hashes of the inputs that it has made for the next batch.
     made: FxHashSet<u64>,
     seen: FxHashSet<u64>,
@@ -38,17 +40,7 @@ impl Guide {
     pub(crate) fn new(tracer: Tracer, op: Op) -> Self {
         let (sweep, made, seen) = Default::default();
         let ordinary = fields::ordinary(op).into();
-        Self {
-            tracer,
-            sweep,
-            ordinary,
-            sample_every: 32,
-            made,
-            seen,
-            since_news: 0,
-            pause: 0,
-            next_pause: 64,
-        }
+        Self { tracer, sweep, ordinary, unsampled: 0, made, seen, since_news: 0, pause: 0, next_pause: 64 }
     }
 
     pub(super) fn begin(&mut self) {
@@ -78,7 +70,10 @@ impl Guide {
         let is_wanted = |&(place, case): &(usize, &Case)| {
             let hash = hashed(case);
             case.len() <= LONGEST_TRACED
-                && (place % self.sample_every == 0 || made.contains(&hash) || kept.contains(&hash))
+                && (self.unsampled > 0
+                    || place % SAMPLE_EVERY == 0
+                    || made.contains(&hash)
+                    || kept.contains(&hash))
         };
         let mut cases: Vec<&Case> =
             batch.iter().enumerate().filter(is_wanted).map(|(_, case)| case).collect();
@@ -89,6 +84,7 @@ impl Guide {
             return;
         };
         self.since_news += cases.len();
+        self.unsampled = self.unsampled.saturating_sub(cases.len());
         for (case, mut points) in cases.into_iter().zip(traces) {
             points.retain(|point| self.seen.insert(hashed(point)));
             let Some(last) = points.last() else { continue };
@@ -107,7 +103,11 @@ impl Guide {
                 room = room.saturating_sub(7);
                 self.sweep.random(rng.choice(corpus.cases())?, rng)
             });
-            let Some(case) = case else { return };
+            let Some(mut case) = case else { return };
+            // An audit tries no long inputs.
+            if source.max_length < MAX_LENGTH {
+                case.input.truncate(source.max_length);
+            }
             self.made.insert(hashed(&case));
             source.first.push(case);
             room = room.saturating_sub(1);

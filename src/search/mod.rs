@@ -21,7 +21,7 @@ pub(crate) mod novelty;
 pub(crate) mod pacing;
 #[cfg(feature = "cli")]
 mod quarantine;
-mod repeats;
+pub(crate) mod repeats;
 pub(crate) mod revisit_schedule;
 pub(crate) mod source;
 pub(crate) mod spool;

@@ -97,21 +97,17 @@ impl Source {
 
     /// For a batch. A mutant's parent comes from the corpus.
     pub(super) fn next(&mut self, corpus: &Corpus, rng: &mut Rng) -> Case {
-        if let Some(planned) = self.planned(rng) {
-            return planned;
-        }
-        self.unrepeated(|source| source.mutant_in(corpus, rng))
+        self.unrepeated(|source| source.planned(rng).unwrap_or_else(|| source.mutant_in(corpus, rng)))
     }
 
-    /// A repeat would teach nothing. After a few in a row one is let through, so that the search goes on.
-    fn unrepeated(&mut self, mut make: impl FnMut(&Self) -> Case) -> Case {
-        for _ in 0..4 {
+    /// A repeat would teach nothing. The mutator never runs out of new inputs.
+    fn unrepeated(&mut self, mut make: impl FnMut(&mut Self) -> Case) -> Case {
+        loop {
             let case = make(self);
             if !self.repeats.is_repeat(&case) {
                 return case;
             }
         }
-        make(self)
     }
 
     fn mutant_in(&self, corpus: &Corpus, rng: &mut Rng) -> Case {

@@ -6,6 +6,12 @@ use crate::audit::{Bypass, Pair, Stack};
 use crate::model::json::Bytes;
 use crate::model::{Outcome, Severity};
 
+pub(crate) fn usual_id(stack: &Stack, Pair { check, used }: Pair, cause: &str) -> String {
+    let [check, used] =
+        [&stack.checks[check], &stack.uses[used]].map(|chain| file_safe(&chain.name.replace(',', "+")));
+    format!("audit.{}.{check}.{used}.{cause}", stack.goal.policy)
+}
+
 pub(crate) fn finding_of_bypass(stack: &Stack, pair: Pair, bypass: Bypass, examples: &[Vec<u8>]) -> Finding {
     let allowed = stack.harmless(pair, examples).into_iter().map(Bytes).collect();
     let Bypass { cause, witness, example, saw, did, why, fix, places: [checked, reached] } = bypass;
@@ -21,9 +27,8 @@ pub(crate) fn finding_of_bypass(stack: &Stack, pair: Pair, bypass: Bypass, examp
         outcome: Outcome::Accepted,
         value: place.map(Bytes),
     };
-    let [check_id, use_id] = [&check, &used].map(|name| file_safe(&name.replace(',', "+")));
     Finding {
-        id: format!("audit.{policy}.{check_id}.{use_id}.{cause}"),
+        id: usual_id(stack, pair, &cause),
         op,
         component,
         verdict: Verdict::Bypass,

@@ -50,7 +50,7 @@ pub(crate) struct Finding {
     pub audit: Option<AuditRecord>,
 }
 
-/// What the use did is the finding's effect. The names are only ever printed.
+/// What the use did is the finding's effect. A name here starts no code that the user has not named too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct AuditRecord {
     pub policy: Policy,
@@ -131,6 +131,13 @@ impl Finding {
     /// Whether only a build with debug assertions shows it.
     pub(crate) fn needs_debug_assertions(&self) -> bool {
         self.verdict == Verdict::Crash && self.with_debug_assertions.is_some()
+    }
+}
+
+impl AuditRecord {
+    /// The check, the use and the settings.
+    pub(crate) fn question(&self) -> (&str, &str, Option<&[String]>) {
+        (&self.check, &self.used, self.settings.as_deref())
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) mod suspect_lines;
 mod variant;
 
 pub(crate) use bulk::BulkTriage;
-pub(crate) use bypass::finding_of_bypass;
+pub(crate) use bypass::{finding_of_bypass, usual_id};
 pub(crate) use collector::{Sighting, Triage};
 pub(crate) use debug_panic::add_debug_panic;
 pub(crate) use finding::{AuditRecord, Finding, Side, Verdict, Witness};

@@ -2,6 +2,7 @@
 
 use super::hosts::{self, OTHER_HOST};
 use super::rules::{Breach, Input, Rules};
+use super::schemes;
 use crate::audit::settings::Settings;
 use crate::model::{Component, Reading};
 
@@ -18,15 +19,22 @@ pub(super) const RULES: Rules = Rules {
     },
     ordinary: |settings| format!("https://{}/", settings.allow[0]),
     forbidden: |settings| {
-        let is_allowed = settings.allow.iter().any(|name| "b.example".ends_with(name.as_str()));
+        let is_allowed = settings
+            .allow
+            .iter()
+            .any(|name| "b.example".ends_with(name.as_str()) || name.contains("//b.example"));
         vec![if is_allowed { "b.invalid" } else { "b.example" }]
     },
-    templates: &[hosts::TEMPLATES],
+    templates: &[hosts::TEMPLATES, schemes::TEMPLATES],
     prefers_plain_urls: false,
+    not_tested: hosts::NOT_TESTED,
 };
 
 /// A host that nobody could reach breaks nothing.
 fn breach(settings: &Settings, reading: &Reading) -> Option<Breach> {
+    if let Some(breach) = schemes::breach(settings, reading) {
+        return Some(breach);
+    }
     let host = hosts::canonical(reading.value(Component::Host)?)?;
     if hosts::allowlist(settings).lists(&host) { None } else { Some(OTHER_HOST) }
 }

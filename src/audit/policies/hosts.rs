@@ -1,14 +1,24 @@
 //! What the policies about hosts share.
 
 use super::rules::{Breach, shown};
+use super::schemes;
+pub(in crate::audit) use super::schemes::is_about_scheme;
 use crate::audit::settings::Settings;
 use crate::guards::{self, HostAllowlist};
 use crate::model::{Component, Reading};
 use crate::strict;
 
-pub(in crate::audit) const OTHER_HOST: Breach =
-    Breach { name: "host", fix: "Parse the URL and compare its whole host, not a piece of its text." };
-pub(super) const OTHER_SCHEME: Breach = Breach { name: "scheme", fix: "Allow only http and https." };
+pub(super) const OTHER_HOST: Breach = Breach::new(
+    "host",
+    "Deny a URL unless its whole host, from the first byte to the last, is an allowed one.",
+);
+pub(super) const OTHER_PORT: Breach = Breach::new("port", "Allow only the ports that are needed.");
+
+/// For a check in front of an HTTP client.
+pub(super) const NOT_TESTED: &[&str] = &[
+    "Redirects. A client that follows one goes where no check has looked.",
+    "DNS rebinding. A name may lead elsewhere when the use looks it up again.",
+];
 
 pub(super) const TEMPLATES: &[&str] = &[
     "http://B@A/",
@@ -47,20 +57,47 @@ pub(super) fn allowlist(settings: &Settings) -> HostAllowlist {
 pub(super) fn describe_allowed(settings: &Settings) -> String {
     let mut names = settings.allow.clone();
     names.dedup();
-    names.join(", ") + if settings.exact { "" } else { " and subdomains" }
+    let schemes: String = settings.schemes.iter().map(|scheme| format!(", {scheme}")).collect();
+    format!(
+        "{}{}, by http, https{schemes}",
+        names.join(", "),
+        if settings.exact { "" } else { " and subdomains" }
+    )
 }
 
 pub(super) fn tell(_: &Settings, breach: Breach, reading: &Reading) -> String {
-    if breach == OTHER_SCHEME {
-        format!("reads the scheme {}", shown(reading.value(Component::Scheme)))
-    } else {
-        format!("goes to {}", shown(reading.value(Component::Host)))
+    let host = shown(reading.value(Component::Host));
+    match port(reading) {
+        _ if is_about_scheme(breach) => {
+            format!("reads the scheme {}", shown(reading.value(Component::Scheme)))
+        }
+        // The C library's resolver keeps the low 16 bits.
+        Some(port @ 65_536..) if breach == OTHER_PORT => {
+            format!("goes to {host} on the port {port}, which a resolver takes for {}", port as u16)
+        }
+        Some(port) if breach == OTHER_PORT => format!("goes to {host} on the port {port}"),
+        _ => format!("goes to {host}"),
     }
 }
 
-/// Whether it is a web URL whose host, as it is written, is on the list.
+/// The default of http or https, if it is absent. `None` if it is no number, or the reader does not tell.
+pub(super) fn port(reading: &Reading) -> Option<u32> {
+    match reading.value(Component::Port).filter(|port| !port.is_empty()) {
+        Some(digits) if digits.iter().all(u8::is_ascii_digit) => {
+            std::str::from_utf8(digits).ok()?.parse().ok()
+        }
+        None if reading.exposed.contains(Component::Port) => match &schemes::of(reading)?[..] {
+            "http" => Some(80),
+            "https" => Some(443),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether its host, as it is written, is on the list.
 pub(super) fn is_listed(settings: &Settings, reading: &Reading) -> bool {
-    is_web(reading) && lowercase_host(reading).is_some_and(|host| allowlist(settings).lists(&host))
+    lowercase_host(reading).is_some_and(|host| allowlist(settings).lists(&host))
 }
 
 pub(super) fn lowercase_host(reading: &Reading) -> Option<String> {
@@ -70,13 +107,6 @@ pub(super) fn lowercase_host(reading: &Reading) -> Option<String> {
 /// A reader that does not expose the scheme is taken to have found one.
 pub(super) fn has_scheme(reading: &Reading) -> bool {
     reading.present.contains(Component::Scheme) || !reading.exposed.contains(Component::Scheme)
-}
-
-/// Unless it has a scheme other than http or https.
-pub(super) fn is_web(reading: &Reading) -> bool {
-    reading
-        .value(Component::Scheme)
-        .is_none_or(|scheme| matches!(&scheme.to_ascii_lowercase()[..], b"http" | b"https"))
 }
 
 /// The host as a resolver would get it, if it is a name or an address at all.

@@ -1,8 +1,7 @@
 //! `local-redirect`: a redirect stays on the site or goes to an allowed host, and `//b.example` does neither.
 
-use super::host_allowlist;
-use super::hosts::{self, OTHER_SCHEME};
-use super::rules::{Breach, Input, Rules};
+use super::rules::{Input, Rules};
+use super::{host_allowlist, hosts, schemes};
 use crate::audit::settings::Settings;
 use crate::guards::LocalRedirect;
 use crate::model::{Component, Reading};
@@ -11,7 +10,7 @@ pub(super) const RULES: Rules = Rules {
     input: Input::Redirect,
     fill_in,
     describe: |settings| format!("from {} only to {}", settings.base, hosts::describe_allowed(settings)),
-    breach,
+    breach: host_allowlist::RULES.breach,
     tell: hosts::tell,
     allows,
     guard: |settings| {
@@ -20,22 +19,22 @@ pub(super) const RULES: Rules = Rules {
     },
     ordinary: |settings| format!("https://{}/p", settings.allow[0]),
     forbidden: host_allowlist::RULES.forbidden,
-    templates: &[&["//B", "/B", "B", "https:B", "/.//B", "javascript:0"], hosts::TEMPLATES],
+    templates: &[
+        &["//B", "/B", "B", "https:B", "http:B", "/.//B", "///B", "http:///B"],
+        hosts::TEMPLATES,
+        schemes::TEMPLATES,
+    ],
     prefers_plain_urls: false,
+    not_tested: &[
+        "What happens to the text after the check. A framework may decode or normalize a `Location`.",
+        "Whether an allowed page redirects again.",
+    ],
 };
 
 /// The site itself is always allowed.
 fn fill_in(settings: &mut Settings) -> Result<(), String> {
     settings.allow.push(hosts::site(settings)?);
     hosts::fill_in(settings)
-}
-
-fn breach(settings: &Settings, reading: &Reading) -> Option<Breach> {
-    if hosts::is_web(reading) {
-        (host_allowlist::RULES.breach)(settings, reading)
-    } else {
-        Some(OTHER_SCHEME)
-    }
 }
 
 /// A reference with neither a scheme nor a host is local.

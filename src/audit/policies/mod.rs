@@ -1,13 +1,17 @@
 //! One file a policy.
 
+mod clean_url;
 mod dns_table;
 mod host_allowlist;
 pub(super) mod hosts;
 mod local_redirect;
+mod origin;
 mod path_prefix;
 mod public_address;
 mod query_parameter;
 mod rules;
+mod schemes;
+mod url_prefix;
 
 pub(super) use rules::shown;
 pub(crate) use rules::{Breach, Guard, Input, Rules};
@@ -28,6 +32,12 @@ named_enum! {
         PathPrefix = "path-prefix",
         /// A parameter of a query is absent, or has an allowed value.
         QueryParameter = "query-parameter",
+        /// A URL has the scheme, the host and the port of an allowed one, and is at or below its path.
+        UrlPrefix = "url-prefix",
+        /// An `Origin` header that a browser can send is an allowed one.
+        Origin = "origin",
+        /// A URL has no control character and no space.
+        CleanUrl = "clean-url",
     }
 }
 
@@ -39,6 +49,9 @@ impl Policy {
             Self::LocalRedirect => &local_redirect::RULES,
             Self::PathPrefix => &path_prefix::RULES,
             Self::QueryParameter => &query_parameter::RULES,
+            Self::UrlPrefix => &url_prefix::RULES,
+            Self::Origin => &origin::RULES,
+            Self::CleanUrl => &clean_url::RULES,
         }
     }
 }

@@ -21,11 +21,14 @@ pub(super) const RULES: Rules = Rules {
     forbidden: |settings| vec![&settings.protect],
     templates: &[&["B", "/B", "/.B", "/p/..B", "/..B", "/pB", "B/../p", "B/p"]],
     prefers_plain_urls: false,
+    not_tested: &[
+        "Methods other than GET, headers such as `X-Original-URL`, and absolute targets such as `GET http://a.example/admin`.",
+    ],
 };
 
 fn breach(settings: &Settings, reading: &Reading) -> Option<Breach> {
     match reading.value(Component::Path)?.strip_prefix(settings.protect.as_bytes())? {
-        [] | [b'/', ..] => Some(Breach { name: "path", fix: "Deny the protected path and all below it." }),
+        [] | [b'/', ..] => Some(Breach::new("path", "Deny the protected path and all below it.")),
         _ => None,
     }
 }

@@ -1,9 +1,9 @@
 //! `public-address`: a URL goes to the public internet, and `http://0x7f.1/` does not.
 
 use super::dns_table::{self, PRIVATE_NAME};
-use super::host_allowlist;
-use super::hosts::{self, OTHER_SCHEME};
-use super::rules::{Breach, Input, Rules, shown};
+use super::hosts::{self, OTHER_PORT};
+use super::rules::{Breach, Input, Rules};
+use super::{host_allowlist, schemes};
 use crate::audit::settings::Settings;
 use crate::guards::{self, Denial, PublicAddress};
 use crate::model::{Component, Reading};
@@ -21,8 +21,9 @@ pub(super) const RULES: Rules = Rules {
     },
     ordinary: host_allowlist::RULES.ordinary,
     forbidden: |_| FORBIDDEN.into(),
-    templates: &[hosts::TEMPLATES],
+    templates: &[hosts::TEMPLATES, schemes::TEMPLATES],
     prefers_plain_urls: true,
+    not_tested: hosts::NOT_TESTED,
 };
 
 #[rustfmt::skip]
@@ -30,19 +31,22 @@ const FORBIDDEN: &[&str] = &[
     "127.0.0.1", "localhost", "[::1]", PRIVATE_NAME, "10.0.0.1", "172.16.0.1", "192.168.0.1", "169.254.0.1",
     "100.64.0.1", "0.0.0.0", "224.0.0.1", "240.0.0.1", "2130706433", "0x7f.1", "0177.0.0.1", "[::]", "[fd00::1]",
     "[fe80::1]", "[::ffff:127.0.0.1]", "[64:ff9b::7f00:1]", "[2002:7f00:1::]", "a.example:22",
+    "a.example:65558", "127.0.0.2", "172.31.0.1", "198.18.0.1", "[ff02::1]", "[2600::5efe:a00:1]",
+    "metadata.tencentyun.com",
 ];
 
-const OTHER_PORT: Breach = Breach { name: "port", fix: "Allow only the ports that are needed." };
-const RESOLVED_NAME: Breach = not_public("resolved-name");
+const RESOLVED_NAME: Breach =
+    Breach::new("resolved-name", "Resolve the name, and deny it unless every address is public.");
+const LOCAL_NAME: Breach =
+    Breach::new("local-name", "Deny this name, or resolve it and deny it unless every address is public.");
 
 const fn not_public(name: &'static str) -> Breach {
-    let fix = "Resolve the host, allow only public addresses, also inside an IPv6 address, and connect to a checked one.";
-    Breach { name, fix }
+    Breach::new(name, "Deny every address of this kind.")
 }
 
-fn breach(_: &Settings, reading: &Reading) -> Option<Breach> {
-    if !hosts::is_web(reading) {
-        return Some(OTHER_SCHEME);
+fn breach(settings: &Settings, reading: &Reading) -> Option<Breach> {
+    if let Some(breach) = schemes::breach(settings, reading) {
+        return Some(breach);
     }
     let written = reading.value(Component::Host)?;
     let (guard, host) = (PublicAddress::new(), hosts::canonical(written)?);
@@ -56,18 +60,18 @@ fn breach(_: &Settings, reading: &Reading) -> Option<Breach> {
         {
             Some(not_public(range))
         }
-        Err(Denial::Host) => Some(not_public("local-name")),
+        Err(Denial::Host) => Some(LOCAL_NAME),
         Err(Denial::Ambiguous) => None,
         Ok(None) if guard.check_address(dns_table::look_up(&host)).is_err() => Some(RESOLVED_NAME),
-        _ => guard.check_port(number(reading.value(Component::Port)?)?).err().map(|_| OTHER_PORT),
+        _ => guard.check_port(hosts::port(reading)? as u16).err().map(|_| OTHER_PORT),
     }
 }
 
 fn tell(settings: &Settings, breach: Breach, reading: &Reading) -> String {
     let did = hosts::tell(settings, breach, reading);
     match breach {
-        OTHER_SCHEME => did,
-        OTHER_PORT => format!("{did} on the port {}", shown(reading.value(Component::Port))),
+        OTHER_PORT => did,
+        _ if hosts::is_about_scheme(breach) => did,
         RESOLVED_NAME => format!("{did}, a name that leads to a private address"),
         Breach { name, .. } => format!("{did}, which is not public ({name})"),
     }
@@ -76,12 +80,9 @@ fn tell(settings: &Settings, breach: Breach, reading: &Reading) -> String {
 fn allows(_: &Settings, reading: &Reading) -> bool {
     let host = hosts::lowercase_host(reading).and_then(|host| hosts::canonical(host.as_bytes()));
     hosts::has_scheme(reading)
-        && reading.value(Component::Port).is_none_or(|port| port.is_empty() || number(port).is_some())
+        && reading
+            .value(Component::Port)
+            .is_none_or(|port| port.is_empty() || hosts::port(reading).is_some_and(|port| port < 65_536))
         && reading.value(Component::Userinfo).is_none()
         && host.is_some_and(|host| PublicAddress::new().check_host(&host).is_ok())
-}
-
-/// Digits alone, without the sign that Rust would take.
-fn number(port: &[u8]) -> Option<u16> {
-    if port.starts_with(b"+") { None } else { std::str::from_utf8(port).ok()?.parse().ok() }
 }

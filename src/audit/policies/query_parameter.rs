@@ -29,6 +29,7 @@ pub(super) const RULES: Rules = Rules {
     },
     templates: &[&["K=B", "K=A&K=B", "K=B&K=A", "K=A&kK=B", "k=vK=B", "K[]=B"]],
     prefers_plain_urls: false,
+    not_tested: &["The same parameter in a body, a cookie or a header."],
 };
 
 fn fill_in(settings: &mut Settings) -> Result<(), String> {
@@ -49,7 +50,7 @@ fn breach(settings: &Settings, reading: &Reading) -> Option<Breach> {
     if settings.allow.iter().any(|allowed| allowed.as_bytes() == value) {
         return None;
     }
-    Some(Breach { name: "value", fix: "Allow only the listed values." })
+    Some(Breach::new("value", "Allow only the listed values."))
 }
 
 fn guard(settings: &Settings) -> Guard {

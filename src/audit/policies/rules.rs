@@ -24,10 +24,13 @@ pub(crate) struct Rules {
     pub ordinary: fn(&Settings) -> String,
     /// Hosts, paths or values that it forbids, the most readable first.
     pub forbidden: fn(&Settings) -> Vec<&str>,
-    /// What the search starts from. `A` stands for what is allowed, `B` for what is not, and `K` for the parameter.
+    /// What the search starts from. `A` stands for what is allowed, `B` for what is not, `K` for the parameter,
+    /// and `H` and `P` for the host and the path of what is allowed.
     pub templates: &'static [&'static [&'static str]],
     /// Whether a bypass is shown as plain `http://B/` wherever that has the same cause.
     pub prefers_plain_urls: bool,
+    /// What can go wrong although an audit finds nothing.
+    pub not_tested: &'static [&'static str],
 }
 
 pub(crate) type Guard = Box<dyn Fn(&[u8]) -> bool + Send>;
@@ -37,8 +40,18 @@ pub(crate) type Guard = Box<dyn Fn(&[u8]) -> bool + Send>;
 pub(crate) struct Breach {
     /// Part of ids, so it never changes.
     pub name: &'static str,
-    /// For a check that allows this although no parser is confused.
+    /// For a check that allows this although it takes no technique.
     pub fix: &'static str,
+    /// Whether its name is in the id whatever the cause.
+    pub has_own_id: bool,
+    /// A breach that tells the same and more, if the check allows that too.
+    pub worse: Option<&'static str>,
+}
+
+impl Breach {
+    pub(super) const fn new(name: &'static str, fix: &'static str) -> Self {
+        Self { name, fix, has_own_id: false, worse: None }
+    }
 }
 
 /// What a check is given.
@@ -52,13 +65,20 @@ pub(crate) enum Input {
     RequestTarget,
     /// `role=user`
     Query,
+    /// `https://a.example/cb`, a URL whose path matters as much as its host.
+    Callback,
+    /// `https://a.example`, from a browser.
+    Origin,
+    /// A URL that goes into a header or a request line.
+    HeaderValue,
 }
 
 impl Input {
     /// The operation and the component that a bypass is filed under.
     pub(crate) fn filed_under(self) -> (Op, Component) {
         match self {
-            Self::Url => (Op::Parse, Component::Host),
+            Self::Url | Self::Callback => (Op::Parse, Component::Host),
+            Self::Origin | Self::HeaderValue => (Op::Parse, Component::Serialized),
             Self::Redirect => (Op::Resolve, Component::Host),
             Self::RequestTarget => (Op::Target, Component::Path),
             Self::Query => (Op::Query, Component::Chosen),
@@ -69,11 +89,22 @@ impl Input {
         self.filed_under().1 == Component::Host
     }
 
-    /// What matters in a reading of it: the host, the path, or the value of the parameter.
+    /// Whether the policy is about the text that the use gets, and not about a reading of it.
+    pub(crate) fn is_used_as_text(self) -> bool {
+        self.filed_under().1 == Component::Serialized
+    }
+
+    /// What matters in a reading of it: the host, the path, both, the value of the parameter, or the text.
     pub(crate) fn place(self, settings: &Settings, reading: &Reading) -> Option<Vec<u8>> {
         match self {
             Self::Url | Self::Redirect => reading.value(Component::Host).map(Vec::from),
             Self::RequestTarget => reading.value(Component::Path).map(Vec::from),
+            Self::Callback => {
+                let host = reading.value(Component::Host)?;
+                let host = super::hosts::canonical(host).map_or(host.to_vec(), Vec::from);
+                Some([&host, reading.value(Component::Path)?].concat())
+            }
+            Self::Origin | Self::HeaderValue => reading.value(Component::Serialized).map(Vec::from),
             Self::Query => value_of(&settings.parameter, reading),
         }
     }

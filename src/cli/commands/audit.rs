@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -9,38 +10,48 @@ use anyhow::Result;
 use indicatif::HumanCount;
 
 use crate::audit::sanity_checks::{check_start, check_tally};
-use crate::audit::{Goal, Pair, Policy, Results, Settings, Stack, bypasses, search};
+use crate::audit::{Goal, Listing, Pair, Policy, Results, Settings, Stack, bypasses, prepare, search};
 use crate::catalog::{Catalog, Status};
+use crate::cli::audit_stages::Insight;
+use crate::cli::dictionary_file::DictionaryOption;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
 use crate::cli::progress_bar::ProgressBar;
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, audit_stages, completeness, interrupt};
-use crate::model::json::json_line;
+use crate::cli::{argument_values, audit_stages, completeness, interrupt, trusted_functions};
+use crate::model::coverage::Reach;
+use crate::model::files;
+use crate::model::json::{json_document, json_line};
+use crate::report::audit_evidence::Evidence;
 use crate::report::terminal::counted;
 use crate::report::{Entry, audit};
 use crate::search::driver::Budget;
-use crate::triage::{Finding, finding_of_bypass};
+use crate::search::guide::Guide;
+use crate::triage::{Finding, finding_of_bypass, usual_id};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Audit {
-    /// What decides: a parser, `guard`, python:MODULE:FUNCTION, node:MODULE:FUNCTION, a `decide` worker, a
+    /// What decides: a parser, `guard`, a function such as python:FILE:FUNCTION, a `decide` worker, a
     /// server, or several stages with commas [default: every parser]
     #[arg(long, value_name = "CHAIN")]
     check: Option<String>,
-    /// What then acts on the input: a parser, a client, a server, matchit, or several stages with commas, such
+    /// What then acts on the input: a parser, a function, a client, a server, matchit, or several stages with commas, such
     /// as decode,decode,normalize [default: every parser]
     #[arg(long = "use", value_name = "CHAIN")]
     used: Option<String>,
-    /// host-allowlist, public-address, local-redirect, path-prefix or query-parameter
+    /// host-allowlist, public-address, local-redirect, path-prefix, query-parameter, url-prefix, origin or clean-url
     #[arg(long, default_value = "host-allowlist")]
     policy: Policy,
-    /// The allowed hosts, with their subdomains [default: a.example]; or values of the parameter [default: user]
+    /// The allowed hosts, with their subdomains [default: a.example]; values of the parameter [default: user];
+    /// prefixes [default: https://a.example/cb]; or origins [default: https://a.example]
     #[arg(long, value_delimiter = ',', value_name = "HOST,...")]
     allow: Vec<String>,
     /// Allow no subdomains
     #[arg(long)]
     exact: bool,
+    /// A scheme that is allowed beside http and https (repeatable)
+    #[arg(long, value_delimiter = ',', value_name = "NAME")]
+    scheme: Vec<String>,
     /// The page that redirects [default: https://a.example/]
     #[arg(long, value_name = "URL")]
     base: Option<String>,
@@ -62,6 +73,11 @@ pub(in crate::cli) struct Audit {
     /// The seed of the random search [default: a fresh one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    dictionary: DictionaryOption,
+    /// Write what was tested to this file, as one JSON object
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
     /// Write one line of JSON for each bypass
     #[arg(long)]
     json: bool,
@@ -69,13 +85,21 @@ pub(in crate::cli) struct Audit {
 
 /// Minimizing may take as long as the search, but a short search leaves it this much.
 const LEAST_FOR_MINIMIZING: Duration = Duration::from_secs(20);
+/// So many inputs are all traced, so that a line which is missed is not missed by the sample alone.
+const ALL_TRACED: usize = 20_000;
 const AFTER_CTRL_C: Duration = Duration::from_secs(3);
 
 impl Audit {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let goal = Goal::new(self.policy, self.settings()).map_err(bad_input)?;
         let mut catalog = session.writable_catalog()?;
-        let stack = audit_stages::stack(&session.choice, goal, self.check.as_deref(), self.used.as_deref())?;
+        // The summary of an earlier audit must not pass for that of one which failed.
+        self.write_summary(b"")?;
+        let words = self.dictionary.words()?;
+        let (stack, mut insight) =
+            audit_stages::stack(&session.choice, goal, self.check.as_deref(), self.used.as_deref())?;
+        insight.words.extend(words);
+        trusted_functions::note(self.check.iter().chain(&self.used).flat_map(|chain| chain.split(',')));
         let examples: Vec<Vec<u8>> =
             self.example.iter().map(|example| example.as_encoded_bytes().into()).collect();
         let started = check_start(&stack, &examples);
@@ -85,7 +109,7 @@ impl Audit {
             examples.iter().cloned().chain(session.choice.paths_in_rules().map(Vec::from)).collect();
         let earlier = earlier_bypasses(&catalog, &stack);
         let stop = interrupt::watch()?;
-        let results = self.search(&stack, &starts, &earlier, stop);
+        let (results, coverage) = self.search(&stack, insight, &starts, &earlier, stop);
         let is_stopped = stop.load(Relaxed);
         if is_stopped {
             completeness::stopped(format_args!("after {}", counted(results.tally.tried, "input")));
@@ -93,21 +117,23 @@ impl Audit {
         let deadline =
             Instant::now() + if is_stopped { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
         let is_late = || Instant::now() > deadline;
-        let mut found: Vec<(Pair, Finding)> = Vec::new();
+        let (mut found, mut has_more) = (Vec::<(Pair, Finding)>::new(), false);
         let pairs: Vec<Pair> = results.bypassed_pairs().collect();
         let mut bar = ProgressBar::new(pairs.len() as u64);
         for (done, &pair) in pairs.iter().enumerate() {
             bar.update(done as u64, format!("{done}/{} pairs minimized", pairs.len()));
-            found.extend(
-                bypasses(&results, pair, &is_late)
-                    .into_iter()
-                    .map(|bypass| (pair, finding_of_bypass(&stack, pair, bypass, &examples))),
-            );
+            let is_accepted = |cause: &str| is_accepted(&catalog, &stack, pair, cause);
+            let (listed, more) =
+                bypasses(&results, pair, Listing { is_late: &is_late, is_accepted: &is_accepted });
+            has_more |= more;
+            let findings =
+                listed.into_iter().map(|bypass| finding_of_bypass(&stack, pair, bypass, &examples));
+            found.extend(findings.map(|finding| (pair, catalog.placed(&finding))));
         }
         drop(bar);
         if is_late() {
             completeness::gap(
-                "the time for minimizing ran out, so some bypasses are long and others are left out",
+                "the time for minimizing ran out, so some witnesses are long, and a harm that is listed may have more causes",
             );
         }
         if pairs.iter().any(|pair| found.iter().all(|(other, _)| other != pair)) {
@@ -133,6 +159,18 @@ impl Audit {
         }
         let entries: Vec<(Pair, Entry<'_>)> =
             found.iter().map(|(pair, finding)| (*pair, Entry::seen(&catalog, finding))).collect();
+        let evidence = Evidence { stack: &stack, tally: &results.tally, coverage };
+        self.write_summary(json_document(&evidence.json()).as_bytes())?;
+        let more = if has_more {
+            "A plain bypass stands for its disguises. Audit again once it is fixed or accepted.\n"
+        } else {
+            ""
+        };
+        let ending = format!(
+            "{}\n{more}{}",
+            evidence.text(),
+            audit::totals(&results.tally, entries.len(), is_stopped)
+        );
         if self.json {
             print(
                 &entries
@@ -140,11 +178,16 @@ impl Audit {
                     .map(|&(pair, entry)| json_line(&audit::json(&stack, pair, entry)) + "\n")
                     .collect::<String>(),
             )?;
-            remark(audit::totals(&results.tally, entries.len(), is_stopped));
+            remark(anstream::adapter::strip_str(&ending));
         } else {
-            print(&audit::report(&stack, &results.tally, &entries, is_stopped))?;
+            print(&format!("{}{ending}\n", audit::report(&stack, &results.tally, &entries)))?;
         }
         Ok(Exit::found_if(entries.iter().any(|(_, entry)| entry.status == Status::New)))
+    }
+
+    fn write_summary(&self, bytes: &[u8]) -> Result<()> {
+        let Some(path) = &self.summary else { return Ok(()) };
+        std::fs::write(path, bytes).map_err(|error| bad_input(files::naming("write", path, &error)))
     }
 
     fn settings(&self) -> Settings {
@@ -152,6 +195,7 @@ impl Audit {
         Settings {
             allow: self.allow.iter().map(|allowed| allowed.trim().to_owned()).collect(),
             exact: self.exact,
+            schemes: self.scheme.clone(),
             base: self.base.clone().unwrap_or(usual.base),
             protect: self.protect.clone().unwrap_or(usual.protect),
             parameter: self.parameter.clone().unwrap_or(usual.parameter),
@@ -161,10 +205,11 @@ impl Audit {
     fn search<'a>(
         &self,
         stack: &'a Stack,
+        insight: Insight,
         starts: &[Vec<u8>],
         earlier: &[(Pair, Finding)],
         stop: &AtomicBool,
-    ) -> Results<'a> {
+    ) -> (Results<'a>, Option<Reach>) {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         remark(format_args!(
             "Searching for {}, seed {seed}. Ctrl-C ends the search early.",
@@ -172,6 +217,16 @@ impl Audit {
         ));
         let witnesses: Vec<Vec<u8>> =
             earlier.iter().map(|(_, finding)| finding.witness.input.0.clone()).collect();
+        let mut prepared = prepare(stack, starts, &witnesses, seed);
+        let op = prepared.source.op;
+        // The check's words go into what it allows, and into what the policy forbids.
+        let parents = stack.parents_for_words(op, starts);
+        prepared.source.own_words.add_words(insight.words, &parents);
+        for tracer in insight.tracers {
+            let mut guide = Guide::new(tracer, op);
+            (guide.ordinary, guide.unsampled) = (parents.clone(), ALL_TRACED);
+            prepared.guides.push(guide);
+        }
         let (start, mut bar) = (Instant::now(), ProgressBar::new(self.time.as_millis() as u64));
         let budget = Budget {
             runs: self.runs.map(NonZeroUsize::get),
@@ -179,7 +234,7 @@ impl Audit {
             stop: Some(stop),
         };
         let mut has_bypass = false;
-        search(stack, starts, &witnesses, seed, budget, |results| {
+        let results = search(stack, &mut prepared, budget, |results| {
             let (elapsed, tried) = (start.elapsed(), HumanCount(results.tally.tried as u64));
             if !has_bypass && results.bypassed_pairs().len() > 0 {
                 has_bypass = true;
@@ -189,8 +244,16 @@ impl Audit {
                 elapsed.as_millis() as u64,
                 format!("{}/{}s  {tried} inputs", elapsed.as_secs(), self.time.as_secs()),
             );
-        })
+        });
+        (results, prepared.guides.pop().and_then(|guide| guide.finish().launch.coverage().reach()))
     }
+}
+
+fn is_accepted(catalog: &Catalog, stack: &Stack, pair: Pair, cause: &str) -> bool {
+    let settings = stack.goal.options();
+    let question = (&stack.checks[pair.check].name[..], &stack.uses[pair.used].name[..], Some(&settings[..]));
+    let record = catalog.get(&catalog.id_of_bypass(&usual_id(stack, pair, cause), question));
+    record.is_some_and(|record| catalog.status_of_seen(&record.finding) == Status::Accepted)
 }
 
 /// Those in the catalog that are of this audit's settings and pairs, and not fixed.

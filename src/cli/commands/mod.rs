@@ -71,7 +71,7 @@ pub(super) enum Command {
     /// Add findings or faults to the baseline, and record their parsers' answers
     Accept(accept::Accept),
     /// Run the catalog and the recorded answers against today's parsers: same, changed or fixed
-    Replay(FailOn),
+    Replay(replay::Replay),
     /// Render the catalog as HTML, Markdown, JSON, SARIF or JUnit
     Report(report::Report),
     /// Write the witnesses as a corpus, as data, or as tests for Rust or pytest
@@ -107,7 +107,7 @@ impl Command {
             Self::Show(command) => command.run(session),
             Self::Explain(command) => command.run(session),
             Self::Accept(command) => command.run(session),
-            Self::Replay(fail_on) => replay::run(session, fail_on),
+            Self::Replay(command) => replay::run(session, command),
             Self::Report(command) => command.run(session),
             Self::Export(command) => command.run(session),
             Self::Merge(command) => command.run(session),

@@ -11,6 +11,7 @@ use crate::cli::fail_on::FailOn;
 use crate::cli::output::print;
 use crate::cli::parser_choice::start;
 use crate::cli::recorded_answers::Answers;
+use crate::cli::replayed_bypasses::Replayer;
 use crate::cli::session::{self, Session};
 use crate::cli::{completeness, renamed_findings};
 use crate::model::{Outcome, named_enum, safe_text};
@@ -39,7 +40,16 @@ named_enum! {
 
 type Row<'a> = (Replayed, &'a str, String);
 
-pub(super) fn run(session: &Session, fail_on: FailOn) -> Result<Exit> {
+#[derive(clap::Args)]
+pub(in crate::cli) struct Replay {
+    #[command(flatten)]
+    fail_on: FailOn,
+    /// Call this function of a stored bypass, although it has not been audited from this folder (repeatable)
+    #[arg(long, value_name = "FUNCTION")]
+    trust: Vec<String>,
+}
+
+pub(super) fn run(session: &Session, Replay { fail_on, trust }: Replay) -> Result<Exit> {
     let mut catalog = session.existing_catalog()?;
     let oracle = start_parsers(session, &catalog)?;
     let records: Vec<Record> = catalog.records().cloned().collect();
@@ -52,11 +62,32 @@ pub(super) fn run(session: &Session, fail_on: FailOn) -> Result<Exit> {
         }
     }
     session::check(&oracle)?;
-    let found = triage.found();
+    let mut found = triage.found().clone();
+    let (mut replayer, mut bypasses) = (Replayer::new(&session.choice, &trust), BTreeMap::new());
+    for Record { finding, .. } in &records {
+        let Some(story) = &finding.audit else { continue };
+        let result = replayer.gets_through(finding, story);
+        if result == Ok(true) {
+            found.insert(finding.id.clone(), finding.clone());
+        }
+        bypasses.insert(&finding.id, result);
+    }
     renamed_findings::keep_accepted(&oracle, &mut catalog, found.values())?;
     let mut rows: Vec<Row<'_>> = Vec::new();
     for record in records.iter().filter(|record| record.finding.verdict != Verdict::Changed) {
-        let (result, note) = judge(&oracle, &catalog, &answers, record, found.get(&record.finding.id));
+        let (result, note) = match bypasses.get(&record.finding.id) {
+            Some(Ok(false)) => {
+                (Replayed::Fixed, "its witnesses no longer get through; an audit looks for others".to_owned())
+            }
+            Some(Err(problem)) => {
+                // With `--parsers`, the user has asked about parsers.
+                if !session.choice.is_narrowed() && catalog.status(record) != Status::Fixed {
+                    completeness::gap(format_args!("a bypass was not replayed: {problem}"));
+                }
+                (Replayed::Skipped, safe_text::prose(problem.lines().next().unwrap_or_default()))
+            }
+            _ => judge(&oracle, &catalog, &answers, record, found.get(&record.finding.id)),
+        };
         rows.push((result, &record.finding.id, note));
     }
     let unknown = found
@@ -122,9 +153,6 @@ fn judge_unseen(
     record: &Record,
 ) -> (Replayed, &'static str) {
     let (stored, parser) = (&record.finding, &record.finding.actual.parser);
-    if stored.audit.is_some() {
-        return (Replayed::Skipped, "only its audit can repeat it");
-    }
     if oracle.find(parser).is_none() {
         return (Replayed::Skipped, "its parser does not take part");
     }
@@ -189,7 +217,19 @@ fn judge(
             (Replayed::Changed, format!("it now needs {}", list::witness(&today.witness, 40)))
         }
         Some(today) if (&today.expected, &today.actual) != (&stored.expected, &stored.actual) => {
-            (Replayed::Changed, format!("it read {}, and now reads {}", reads(stored), reads(today)))
+            let values = [stored, today].map(|it| {
+                it.actual
+                    .value
+                    .as_ref()
+                    .map_or("‹none›".to_owned(), |value| safe_text::clipped(&value.0, 40))
+            });
+            let note = match ([stored, today].map(reads), values) {
+                ([old, new], _) | (_, [old, new]) if old != new => {
+                    format!("it read {old}, and now reads {new}")
+                }
+                _ => format!("{} now reads it otherwise", safe_text::prose(&today.expected.parser)),
+            };
+            (Replayed::Changed, note)
         }
         Some(today) if catalog.status_of_seen(today) == Status::New => {
             (Replayed::Same, "not in the baseline".into())

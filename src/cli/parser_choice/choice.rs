@@ -200,6 +200,10 @@ impl Choice {
         Some(format!("--worker={name}={}", shlex::try_join(words).ok()?))
     }
 
+    pub(in crate::cli) fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
     /// The paths that the user's rules name.
     pub(in crate::cli) fn paths_in_rules(&self) -> impl Iterator<Item = &str> {
         let words = self

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::model::files::{self, Durability};
 
-pub(super) fn root() -> Result<PathBuf> {
+pub(crate) fn root() -> Result<PathBuf> {
     let chosen = env::var_os("URLDIFF_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
     let root = chosen.or_else(|| Some(dirs::cache_dir()?.join("urldiff")));
     Ok(std::path::absolute(root.context("there is no cache folder; set URLDIFF_CACHE")?)?)
@@ -20,7 +20,7 @@ pub(super) fn entry_name(name: &str, ingredients: impl Hash) -> String {
 }
 
 /// Leaves a file alone that is right already, so that cargo sees no change.
-pub(super) fn write(folder: &Path, sources: &[(&str, &str)]) -> Result<()> {
+pub(crate) fn write(folder: &Path, sources: &[(&str, &str)]) -> Result<()> {
     for (name, text) in sources {
         let path = folder.join(name);
         if !fs::read(&path).is_ok_and(|stored| stored == text.as_bytes()) {

@@ -2,7 +2,7 @@
 
 mod build_tool;
 pub(crate) mod bundled_workers;
-mod cache;
+pub(crate) mod cache;
 pub(crate) mod crate_release;
 mod crate_source;
 pub(crate) mod function;

@@ -1,0 +1,115 @@
+//! What an audit covered and what it did not, for people and as JSON.
+
+use std::collections::BTreeMap;
+
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+
+use super::coverage;
+use super::terminal::{counted, labelled};
+use crate::audit::{Count, LONGEST, Stack, Tally};
+use crate::model::coverage::Reach;
+use crate::model::safe_text;
+
+const MOST_LINES: usize = 8;
+
+pub(crate) struct Evidence<'a> {
+    pub stack: &'a Stack,
+    pub tally: &'a Tally,
+    /// Of the check, if it can be traced.
+    pub coverage: Option<Reach>,
+}
+
+impl Evidence<'_> {
+    fn raised(&self) -> usize {
+        self.tally.raised.values().sum()
+    }
+
+    fn versions(&self) -> BTreeMap<&str, &str> {
+        let Stack { checks, uses, libraries, .. } = self.stack;
+        let programs = checks.iter().chain(uses).flat_map(|chain| self.stack.versions(chain));
+        libraries.iter().map(|(name, version)| (&name[..], &version[..])).chain(programs).collect()
+    }
+
+    fn not_tested(&self) -> Vec<String> {
+        let mut sentences: Vec<String> =
+            self.stack.goal.not_tested().iter().map(|&text| text.to_owned()).collect();
+        for chain in self
+            .stack
+            .uses
+            .iter()
+            .filter(|chain| self.stack.uses.len() == 1 && self.stack.hides_scheme(chain))
+        {
+            sentences.push(format!(
+                "Schemes, since {} does not show the one that it reads. `--use whatwg` does.",
+                chain.name
+            ));
+        }
+        let skipped = if self.tally.skipped > 0 {
+            ", and those that the check skips, such as ones that are not UTF-8"
+        } else {
+            ""
+        };
+        sentences.push(format!("Inputs of more than {LONGEST} bytes{skipped}."));
+        sentences
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        let Tally { tried, allowed, raised, skipped, swept: (done, all), .. } = self.tally;
+        let technique =
+            |(name, Count { tried, allowed })| json!({"name": name, "tried": tried, "allowed": allowed});
+        json!({
+            "tried": tried,
+            "allowed": allowed.iter().min(),
+            "raised": self.raised(),
+            "exceptions": raised,
+            "skipped": skipped,
+            "techniques": self.tally.techniques().chain(self.tally.pairs()).map(technique).collect::<Vec<_>>(),
+            "sweep": {"tried": done, "total": all, "finished": done == all},
+            "coverage": self.coverage,
+            "not_tested": self.not_tested(),
+            "versions": self.versions(),
+        })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let number = |count: usize| HumanCount(count as u64);
+        let (done, all) = self.tally.swept;
+        let sweep = if done == all { "finished".to_owned() } else { format!("{}% done", 100 * done / all) };
+        let mut text = labelled(
+            "tried",
+            &format!("{}; the sweep is {sweep}", counted(self.tally.tried, "distinct input")),
+        );
+        if self.raised() > 0 {
+            let types: Vec<String> =
+                self.tally.raised.iter().map(|(name, &count)| format!("{name} {}", number(count))).collect();
+            let sentence =
+                format!("on {}, which count as denied: {}", number(self.raised()), types.join(", "));
+            text += &labelled("raised", &safe_text::prose(&sentence));
+        }
+        let each =
+            |(name, Count { tried, allowed })| format!("{name}\u{A0}{}/{}", number(allowed), number(tried));
+        let techniques: Vec<String> = self.tally.techniques().map(each).collect();
+        if !techniques.is_empty() {
+            text += &labelled("allowed", &format!("of those tried: {}", techniques.join(", ")))
+                .replace('\u{A0}', " ");
+            let (pairs, tried) =
+                (self.tally.pairs().count(), self.tally.pairs().filter(|(_, count)| count.tried > 0).count());
+            text += &labelled("pairs", &format!("{tried} of the {pairs} pairs of techniques were tried"));
+        }
+        if let Some(reach) = &self.coverage {
+            let missed = if reach.missed.is_empty() { "" } else { ". No traced input reached these:" };
+            text += &labelled("reached", &(coverage::share("the check", reach) + missed));
+            text += &coverage::quoted(&reach.missed, MOST_LINES);
+        }
+        if !self.stack.libraries.is_empty() {
+            let names: Vec<String> =
+                self.stack.libraries.iter().map(|(name, version)| format!("{name} {version}")).collect();
+            text += &labelled("imports", &names.join(", "));
+        }
+        for (place, sentence) in self.not_tested().iter().enumerate() {
+            text += &labelled(if place == 0 { "untested" } else { "" }, &safe_text::prose(sentence));
+        }
+        text
+    }
+}
