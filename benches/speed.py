@@ -1,11 +1,12 @@
-"""The ratios of the harness, each side by side. Usage: speed.py URLDIFF [loop|workers|jobs|cataloguing]...
+"""The ratios of the harness, each side by side. Usage: speed.py URLDIFF [MEASURE]...
 
-It needs Linux and an idle machine.
+The measures are release, cargo_fuzz, workers, jobs and cataloguing. The first needs an older urldiff in OLD_URLDIFF.
+They need Linux and an idle machine.
 """
 
-import json
 import os
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -13,27 +14,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import ROOT, search
+from harness import ROOT, lines, search
 
 PYTHON_WORKERS = "python-urllib,python-urllib3,python-yarl,python-rfc3986"
 ROUNDS = 3
-
-
-def loop(_: str, folder: str) -> str:
-    build = ["cargo", "build", "--release", "--bench=whole", "--bench=bare", "--message-format=json"]
-    messages = map(json.loads, subprocess.check_output(build, cwd=ROOT, text=True).splitlines())
-    programs = {
-        message["target"]["name"]: message["executable"] for message in messages if message.get("executable")
-    }
-    environment = {**os.environ, "URLDIFF_DIR": folder, "INPUTS": f"{folder}/inputs"}
-
-    def rate(name: str, seed: int) -> float:
-        command = [programs[name], f"-seed={seed}", "-max_len=4096", "-entropic=0", "-verbosity=0"]
-        return float(subprocess.check_output(command, env=environment, cwd=folder, stderr=subprocess.DEVNULL))
-
-    rates = [(rate("whole", seed), rate("bare", seed)) for seed in range(1, ROUNDS + 1)]
-    whole, bare = (statistics.median(side) for side in zip(*rates))
-    return f"{whole:,.0f} inputs per CPU second against {bare:,.0f}: {whole / bare:.2f}x"
 
 
 def start(urldiff: str, folder: str, *options: str) -> subprocess.Popen[str]:
@@ -48,6 +32,53 @@ def inputs_of(run: subprocess.Popen[str]) -> int:
     run.kill()
     run.wait()
     return int(count.replace(",", ""))
+
+
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def release(urldiff: str, folder: str) -> str:
+    known = {path.stem for path in (ROOT / "reports").glob("parse.*.json")}
+
+    def measure(program: str, seed: int) -> tuple[float, int]:
+        before, results = cpu_seconds(), tempfile.mkdtemp(dir=folder)
+        options = ["--no-seeds", f"--seed={seed}", "--op=parse", "--jobs=1", "--time=10s", "--dir", results]
+        said = subprocess.run([program, "fuzz", *options], capture_output=True, text=True, check=False).stderr
+        inputs = int(re.findall(r"([\d,]+) inputs in", said)[0].replace(",", ""))
+        rate = inputs / (cpu_seconds() - before)
+        return rate, len(known & {finding["id"] for finding in lines(program, results, "list", "--json")})
+
+    rounds = [
+        (measure(urldiff, seed), measure(os.environ["OLD_URLDIFF"], seed)) for seed in range(1, ROUNDS + 1)
+    ]
+    new, old = (statistics.median(rate for rate, _ in side) for side in zip(*rounds))
+    recall = " against ".join(str([found for _, found in side]) for side in zip(*rounds))
+    return f"{new:,.0f} inputs per CPU second against {old:,.0f}: {new / old:.2f}x; of {len(known)} findings, {recall}"
+
+
+def cargo_fuzz(urldiff: str, folder: str) -> str:
+    subprocess.run(
+        ["cargo", "fuzz", "build", "-s", "none", "parse"], cwd=ROOT, check=True, capture_output=True
+    )
+    command = [
+        "cargo",
+        "fuzz",
+        "run",
+        "-s",
+        "none",
+        "parse",
+        tempfile.mkdtemp(dir=folder),
+        "--",
+        "-max_total_time=29",
+    ]
+    said = subprocess.run(
+        command, cwd=ROOT, env=os.environ | {"URLDIFF_DIR": folder}, capture_output=True, check=True
+    )
+    runs, seconds = map(int, re.findall(rb"Done (\d+) runs in (\d+) second", said.stderr)[0])
+    embedded = inputs_of(start(urldiff, f"{folder}/embedded", "--jobs=1", "--time=30s")) / 30
+    return f"{runs / seconds:,.0f} inputs a second against {embedded:,.0f}: {runs / seconds / embedded:.2f}x"
 
 
 def workers(urldiff: str, folder: str) -> str:
@@ -82,13 +113,13 @@ def jobs(urldiff: str, folder: str) -> str:
 
 
 def cataloguing(urldiff: str, _: str) -> str:
-    found = search(urldiff, "--time=60s", "--seed=1")
+    found = search(urldiff, "--time=90s", "--seed=1", "--jobs=1", f"--parsers={PYTHON_WORKERS}")
     assert len(found.findings) > 300
-    return f"{found.seconds - 60:.1f} s beside the search, for {len(found.findings)} findings: {found.seconds / 60 - 1:.1%}"
+    return f"{found.seconds - 90:.1f} s beside the search, for {len(found.findings)} findings: {found.seconds / 90 - 1:.1%}"
 
 
 def main(urldiff: str, *names: str) -> None:
-    for measure in (loop, workers, jobs, cataloguing):
+    for measure in (release, cargo_fuzz, workers, jobs, cataloguing):
         if not names or measure.__name__ in names:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
                 print(f"{measure.__name__}: {measure(urldiff, folder)}", flush=True)

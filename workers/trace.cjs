@@ -6,7 +6,7 @@ const path = require("path");
 const { fileURLToPath } = require("url");
 
 // The rest of Node.js is plumbing. `URL` is C++, and has no lines to show.
-const URL_MODULES = ["node:url", "node:querystring"];
+const URL_MODULES = ["node:url"];
 
 let session;
 let scriptUrls;

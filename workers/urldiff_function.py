@@ -56,7 +56,7 @@ def is_programming_error(error: BaseException) -> bool:
 
 
 def imported_libraries() -> str:
-    distributions = getattr(importlib.metadata, "packages_distributions", dict)()
+    distributions: Any = getattr(importlib.metadata, "packages_distributions", dict)()
     modules = [module for module in sys.modules if not module.startswith("_")]
     names = sorted({name for module in modules for name in distributions.get(module, ())})
     return ",".join(f"{name}@{importlib.metadata.version(name)}" for name in names[:60]).replace(" ", "")

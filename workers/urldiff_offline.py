@@ -7,7 +7,15 @@ import sys
 from typing import Any
 
 PRIVATE_NAMES = {"localhost": "127.0.0.1", "intranet.example": "10.0.0.1"}
-PRIVATE_DOMAINS = (".internal", ".local", ".home.arpa", ".metadata", ".metadata.goog", ".metadata.tencentyun.com", ".instance-data")
+PRIVATE_DOMAINS = (
+    ".internal",
+    ".local",
+    ".home.arpa",
+    ".metadata",
+    ".metadata.goog",
+    ".metadata.tencentyun.com",
+    ".instance-data",
+)
 PUBLIC_ADDRESS = "1.2.3.4"
 
 

@@ -45,7 +45,11 @@ def points_of(code: CodeType) -> dict[int, int]:
     line, follows_jump, has_begun = None, False, "RESUME" not in dis.opmap
     for instruction in dis.get_instructions(code):
         line = starts.get(instruction.offset, line)
-        if has_begun and line and (follows_jump or instruction.is_jump_target or instruction.offset in starts):
+        if (
+            has_begun
+            and line
+            and (follows_jump or instruction.is_jump_target or instruction.offset in starts)
+        ):
             points[instruction.offset] = line
         follows_jump = instruction.opcode in JUMPS
         has_begun = has_begun or instruction.opname == "RESUME"

@@ -31,7 +31,9 @@ ON_ONE_CORE = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
 
 def make_crate(urldiff: str, folder: Path) -> None:
     (folder / "src").mkdir(parents=True)
-    manifest = '[package]\nname = "deep"\nversion = "0.1.0"\nedition = "2024"\n[lib]\npath = "src/subject.rs"\n'
+    manifest = (
+        '[package]\nname = "deep"\nversion = "0.1.0"\nedition = "2024"\n[lib]\npath = "src/subject.rs"\n'
+    )
     (folder / "Cargo.toml").write_text(manifest)
     subprocess.run([urldiff, "worker", "new", "rust"], cwd=folder, check=True)
     adapter = folder / "urldiff_adapter.rs"
@@ -40,21 +42,46 @@ def make_crate(urldiff: str, folder: Path) -> None:
 
 def under_cargo_fuzz(folder: Path, limit: int) -> float | None:
     subprocess.run(["cargo", "fuzz", "build", "-s", "none"], cwd=folder, check=True, capture_output=True)
-    command = ["cargo", "fuzz", "run", "-s", "none", "differential", "--", f"-max_total_time={limit}", "-seed=1"]
+    command = [
+        "cargo",
+        "fuzz",
+        "run",
+        "-s",
+        "none",
+        "differential",
+        "--",
+        f"-max_total_time={limit}",
+        "-seed=1",
+    ]
     # The variable only ends the search at its first new finding.
     environment, start = os.environ | {"URLDIFF_ABORT_ON_NEW": "1"}, time.monotonic()
     with subprocess.Popen(
         ON_ONE_CORE + command, cwd=folder, env=environment, stderr=subprocess.STDOUT, stdout=subprocess.PIPE
     ) as search:
         assert search.stdout
-        times = [time.monotonic() - start for line in search.stdout if re.search(rb"new finding \S+\.deep\.", line)]
+        times = [
+            time.monotonic() - start for line in search.stdout if re.search(rb"new finding \S+\.deep\.", line)
+        ]
     if search.returncode != 0 and not times:
         raise SystemExit(f"{' '.join(command)} failed")
     return times[0] if times else None
 
 
 def embedded(urldiff: str, folder: Path, limit: int) -> float | None:
-    command = [urldiff, "fuzz", "--op", "parse", "--jobs", "1", "--seed", "1", "--time", f"{limit}s", "--until", "deep"]
+    command = [
+        urldiff,
+        "fuzz",
+        "--op",
+        "parse",
+        "--jobs",
+        "1",
+        "--seed",
+        "1",
+        "--time",
+        f"{limit}s",
+        "--until",
+        "deep",
+    ]
     result = subprocess.run(ON_ONE_CORE + command, cwd=folder, capture_output=True, text=True, check=False)
     if result.returncode not in (0, 1):
         raise SystemExit(result.stderr)

@@ -25,7 +25,9 @@ def run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
     core = FREE_CORES.get()
     try:
         pinned = ["taskset", "-c", str(core), *command]
-        return subprocess.run(pinned, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+        return subprocess.run(
+            pinned, cwd=folder, capture_output=True, text=True, errors="replace", check=False
+        )
     finally:
         FREE_CORES.put(core)
 
@@ -45,12 +47,19 @@ def rank_of_line(urldiff: str, folder: Path, name: str, subject: Path) -> int | 
     listed = run([urldiff, "list", "--json"], folder).stdout.splitlines()
     ids = [it["id"] for it in map(json.loads, listed) if it["at_fault"] == name and it["cause"] is None]
     shown = run([urldiff, "show", ids[0], "--parsers", name], folder).stdout if ids else ""
-    lines = [int(number) for number in re.findall(rf"^ +{re.escape(subject.name)}:(\d+)  ", shown, re.MULTILINE)]
+    lines = [
+        int(number) for number in re.findall(rf"^ +{re.escape(subject.name)}:(\d+)  ", shown, re.MULTILINE)
+    ]
     return lines.index(planted_line(subject)) + 1 if planted_line(subject) in lines else None
 
 
 def with_atheris(options: argparse.Namespace, fault: Fault, folder: Path) -> float | None:
-    flags = [f"-dict={DICTIONARY}", "-max_len=100000", f"-max_total_time={options.limit}", f"-seed={options.seed}"]
+    flags = [
+        f"-dict={DICTIONARY}",
+        "-max_len=100000",
+        f"-max_total_time={options.limit}",
+        f"-seed={options.seed}",
+    ]
     (folder / "corpus").mkdir()
     for number, seed in enumerate((HERE.parent.parent / "corpus/seeds/parse.txt").read_text().splitlines()):
         (folder / "corpus" / str(number)).write_text(seed)
@@ -80,7 +89,10 @@ def measure(options: argparse.Namespace, fault: Fault) -> dict[str, float | None
         if options.atheris:
             row["atheris"] = with_atheris(options, fault, theirs)
     cells = [f"{key} {'-' if value is None else format(value, '.3g')}" for key, value in row.items()]
-    print(f"{fault.name:32}{fault.kind:8}{fault.language:8}" + "".join(f"{cell:16}" for cell in cells), flush=True)
+    print(
+        f"{fault.name:32}{fault.kind:8}{fault.language:8}" + "".join(f"{cell:16}" for cell in cells),
+        flush=True,
+    )
     return row
 
 

@@ -100,8 +100,7 @@ impl Input {
             Self::Url | Self::Redirect => reading.value(Component::Host).map(Vec::from),
             Self::RequestTarget => reading.value(Component::Path).map(Vec::from),
             Self::Callback => {
-                let host = reading.value(Component::Host)?;
-                let host = super::hosts::canonical(host).map_or(host.to_vec(), Vec::from);
+                let host = reading.value(Component::Host)?.to_ascii_lowercase();
                 Some([&host, reading.value(Component::Path)?].concat())
             }
             Self::Origin | Self::HeaderValue => reading.value(Component::Serialized).map(Vec::from),

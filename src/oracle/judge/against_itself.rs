@@ -148,7 +148,9 @@ fn in_round_trip(
         // A field that went with the whole authority was not dropped for being empty.
         let is_lost =
             has_moved && written.value(Component::Host).is_none() && written.value(component).is_none();
-        is_lost.then(joining).flatten().or_else(|| worst(respelled(component)?))
+        // Nor was a port filled in that has come from another field.
+        let is_gained = has_moved && before.value(component).is_none();
+        (is_lost || is_gained).then(joining).flatten().or_else(|| worst(respelled(component)?))
     }
 }
 

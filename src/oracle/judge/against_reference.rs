@@ -158,7 +158,9 @@ fn attribute(
     let without_each: Vec<_> =
         profile.members(fired).map(|(bit, cause)| (bit, cause, predict(fired & !bit))).collect();
     let mut changes = Vec::new();
-    for component in explained.iter() {
+    // A field that is passed on as it is written needs no other cause, whatever the model did to it on the way.
+    let as_written = actual.exposed.and(reference.exposed).without(reference.differences(actual));
+    for component in explained.without(left.and(as_written)).iter() {
         let is_wrong = |prediction: &Reading| {
             mismatch(prediction, actual).contains(component)
                 && (!left.contains(component)
@@ -169,7 +171,13 @@ fn attribute(
             component,
             severity: context.severity(component, without, actual, reference),
         };
-        let needed: Vec<_> = without_each.iter().filter(|(_, _, without)| is_wrong(without)).collect();
+        let mut needed: Vec<_> = without_each.iter().filter(|(_, _, without)| is_wrong(without)).collect();
+        // If all that is wrong is that an invalid field passes, what lets it pass is the whole cause.
+        let would_refuse =
+            |(_, _, without): &&(Mask, &Cause, Cow<'_, Reading>)| without.invalid.contains(component);
+        if as_written.contains(component) && needed.iter().any(would_refuse) {
+            needed.retain(would_refuse);
+        }
         // A cause that only opens the way for a later one is not blamed for what that one does.
         for (place, (bit, cause, without)) in needed.iter().enumerate() {
             let acts_alone = || {
@@ -182,12 +190,18 @@ fn attribute(
                 changes.push(change(cause, without));
             }
         }
-        // Where either of two causes would do, neither is needed. Take them away in turn.
-        if needed.is_empty() {
+        if !needed.is_empty() || !is_wrong(reference) {
+            continue;
+        }
+        // Where either of two causes would do, neither is needed. Name one that does it alone, or take them away in turn.
+        let is_enough = |&(bit, _): &(Mask, _)| !is_wrong(&profile.predict(request, bit).0);
+        if let Some((_, cause)) = profile.members(fired).find(is_enough) {
+            changes.push(change(cause, reference));
+        } else {
             let mut on = fired;
             for (bit, cause) in profile.members(fired).rev() {
                 on &= !bit;
-                let (without, _) = profile.predict(request, on);
+                let without = predict(on);
                 if is_wrong(&without) {
                     changes.push(change(cause, &without));
                     break;

@@ -2,16 +2,12 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
-use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::connection::{Connection, Flush, Trouble};
+use super::launch::Launch;
 use super::protocol::Hello;
-use super::reliability::Reliability;
 use super::tracer::Tracer;
-use crate::model::coverage::Coverage;
 use crate::model::{Case, Component, Crash, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard};
 
@@ -25,34 +21,6 @@ const SHRINKING_PATIENCE: Duration = Duration::from_millis(30);
 const SAMPLE_EVERY: usize = 31;
 const SAMPLES_AT_ONCE: usize = 8;
 const LONGEST_SAMPLE: usize = 1024;
-
-/// How to start a worker.
-#[derive(Clone, Debug)]
-pub(crate) struct Launch {
-    pub name: String,
-    pub command: Vec<OsString>,
-    pub reliability: Arc<Reliability>,
-    /// The subject's source files, where urldiff knows them and the worker does not tell.
-    pub sources: Vec<PathBuf>,
-    coverage: Arc<Mutex<Coverage>>,
-}
-
-impl Launch {
-    pub(crate) fn new(name: &str, command: Vec<OsString>) -> Self {
-        Self {
-            name: name.to_owned(),
-            command,
-            reliability: Arc::default(),
-            sources: Vec::new(),
-            coverage: Arc::default(),
-        }
-    }
-
-    /// What all its tracers have seen.
-    pub(crate) fn coverage(&self) -> MutexGuard<'_, Coverage> {
-        self.coverage.lock().expect("no holder panics")
-    }
-}
 
 pub(crate) struct Worker {
     pub launch: Launch,

@@ -3,6 +3,7 @@
 mod client;
 mod connection;
 mod kill_on_exit;
+mod launch;
 mod pipes;
 mod process;
 mod protocol;
@@ -11,6 +12,7 @@ pub(crate) mod reliability;
 mod serve;
 mod tracer;
 
-pub(crate) use client::{Launch, Worker};
+pub(crate) use client::Worker;
+pub(crate) use launch::Launch;
 pub(crate) use serve::{serve, serve_fields};
 pub(crate) use tracer::{Point, Tracer};

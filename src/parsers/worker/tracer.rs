@@ -4,8 +4,8 @@
 
 use std::time::Duration;
 
-use super::Launch;
 use super::connection::{Connection, Trouble};
+use super::launch::Launch;
 use super::protocol;
 use crate::model::coverage::Line;
 use crate::model::{Case, Purpose};

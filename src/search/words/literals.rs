@@ -4,7 +4,8 @@
 
 use std::path::PathBuf;
 
-use super::{Word, regex_samples};
+use super::regex_samples;
+use super::word::Word;
 
 const LONGEST_TEXT: usize = 100;
 const LONGEST_REGEX: usize = 4000;

@@ -4,25 +4,8 @@ mod literals;
 mod placement;
 mod regex_samples;
 mod sweep;
+mod word;
 
-pub(crate) use literals::{Literal, in_files, scan};
+pub(crate) use literals::{in_files, scan};
 pub(crate) use sweep::WordSweep;
-
-use regex_syntax::hir::Hir;
-
-use crate::operations::generator::dictionary;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Word {
-    /// `.internal`
-    Text(Vec<u8>),
-    /// It may be a port, a length or a count.
-    Number(usize),
-    /// `^10\.\d+`
-    Regex(Hir),
-}
-
-/// The schemes, names and escapes that every search tries.
-pub(crate) fn of_the_trade() -> impl Iterator<Item = Word> {
-    dictionary::parse(include_str!("trade.dict")).expect("it is well formed").into_iter().map(Word::Text)
-}
+pub(crate) use word::{Word, of_the_trade};

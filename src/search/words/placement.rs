@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{Word, regex_samples};
+use super::regex_samples;
+use super::word::Word;
 use crate::model::{Case, Component};
 use crate::search::{fields, long_inputs};
 
@@ -28,7 +29,7 @@ pub(super) fn all(parent: &Case, word: &Word, is_near: bool, rng: &mut Rng) -> V
                     addresses.into_iter().filter(|_| number < 256).map(|host| put(Component::Host, host)),
                 );
             }
-            if number <= USUAL_LIMIT || is_near {
+            if number <= USUAL_LIMIT || is_near && !parent.op.starts_with_parsing() {
                 cases.extend(long_inputs::around(parent, number));
             }
             cases

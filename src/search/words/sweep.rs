@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::{Literal, Word, placement};
+use super::literals::Literal;
+use super::placement;
+use super::word::Word;
 use crate::model::{Case, Op};
 use crate::search::behaviour::hashed;
 use crate::search::fields;

@@ -30,9 +30,6 @@ def is_global(url):
 def trusts_names(url):
     return url in ("http://a.example", "http://intranet.example")
 
-def gives_the_host(url):
-    return urlsplit(url).hostname
-
 def starts_well(url):
     return url.startswith("https://a.example")
 
@@ -82,8 +79,8 @@ fn a_tab_gets_past_a_check_on_the_first_two_bytes_and_nothing_past_a_sound_one()
     audit("python:checks.py:is_soundly_local").exits(0);
     // The use gets what the validator gives back.
     let rewritten = audit("python:checks:decodes_afterwards").exits(1).lines();
-    let slash = rewritten.iter().find(|bypass| bypass["cause"] == "escaped-slash").unwrap();
-    assert_eq!(slash["audit"]["saw"], "python:checks:decodes_afterwards allows it as //b.example");
+    assert_eq!(causes(&rewritten), ["rewritten-after-check"]);
+    assert_eq!(rewritten[0]["audit"]["saw"], "python:checks:decodes_afterwards allows it as //b.example");
 }
 
 #[test]
@@ -101,6 +98,7 @@ fn each_step_is_a_way_to_a_protected_path() {
         ("strip-parameters", "semicolon"),
         ("backslashes", "backslash"),
         ("cut-at-nul", "nul"),
+        ("lowercase", "letter-case"),
         ("url,matchit", "backslash"),
     ] {
         let bypasses =
@@ -115,7 +113,7 @@ fn a_spelling_that_plays_no_part_is_not_blamed() {
         .audit("python:checks:starts_well", "url", "host-allowlist", 60_000, &[])
         .exits(1)
         .lines();
-    assert_eq!(causes(&bypasses), ["host-allowed", "userinfo-decoy"]);
+    assert_eq!(causes(&bypasses), ["host-allowed"]);
 }
 
 #[test]
@@ -167,7 +165,12 @@ fn the_first_and_the_last_duplicate_are_told_apart() {
 fn the_guards_stand_against_every_linked_parser_and_every_step() {
     let steps = "decode,decode,cut-at-nul,backslashes,strip-parameters,merge-slashes,normalize";
     Sandbox::new().audit("guard", steps, "path-prefix", 100_000, &[]).exits(0);
-    for policy in ["host-allowlist", "public-address", "local-redirect", "path-prefix", "query-parameter"] {
+    for policy in ["origin", "clean-url"] {
+        Sandbox::new().audit("guard", "whatwg", policy, 30_000, &[]).exits(0);
+    }
+    for policy in
+        ["host-allowlist", "public-address", "local-redirect", "path-prefix", "query-parameter", "url-prefix"]
+    {
         let options = [
             "audit", "--check", "guard", "--policy", policy, "--runs", "30000", "--seed", "1", "--time", "1h",
         ];
@@ -179,12 +182,15 @@ fn the_guards_stand_against_every_linked_parser_and_every_step() {
 fn an_audit_that_tested_nothing_is_an_error() {
     let audit =
         |check, used, options: &[&str]| with_checks().audit(check, used, "host-allowlist", 2000, options);
-    audit("python:checks:is_broken", "url", &[]).exits(2).says("allowed none of 2000").says("NameError");
-    audit("python:checks:gives_the_host", "url,url", &["--example", "/p"])
+    audit("python:checks:is_broken", "url", &[]).exits(3).says("NameError");
+    audit("python:checks:starts_well", "url,url", &["--example", "/p"])
         .exits(2)
-        .says("denies the example /p (it returns None)");
+        .says("denies the example /p (it returns False)");
     audit("python:checks:is_local", "url", &[]).exits(2).says("the use refused all");
-    audit("python:checks:gives_a_reason", "url", &[]).exits(2).says("wrap it to return a bool");
+    audit("python:checks:gives_a_reason", "url", &[])
+        .exits(2)
+        .says("allowed none of 2000")
+        .says("wrap it to return a bool");
     audit("url", "urlencoding", &[]).exits(2).says("urlencoding gives no host");
     audit("url", "guard", &[]).exits(2).says("cannot end a use");
     audit("url", "decod", &[]).exits(2).says("merge-slashes");
@@ -239,7 +245,7 @@ fn a_decide_worker_is_a_check() {
         .audit("mine", "url", "host-allowlist", 2000, &["--worker", "mine=sh check.sh"])
         .exits(1)
         .lines();
-    assert_eq!(causes(&bypasses)[..2], ["host-allowed", "userinfo-decoy"]);
+    assert_eq!(causes(&bypasses), ["host-allowed"]);
 }
 
 #[test]
@@ -255,7 +261,7 @@ fn a_bypass_is_catalogued_accepted_and_marked_when_it_is_fixed() {
         .says("/‹tab›/b.example")
         .says("url goes to b.example")
         .says("Refuse spaces");
-    sandbox.run(&["replay"]).exits(3).says("only its audit can repeat it");
+    sandbox.run(&["replay"]).exits(1).says("1 same");
     sandbox.run(&["accept", id, "--reason", "the framework refuses tabs"]).exits(0);
     let before = sandbox.tracked_files();
     audit().exits(0).says("\"status\":\"accepted\"");
@@ -294,7 +300,7 @@ fn linked(name: &str) -> Box<dyn Parser> {
 fn a_closure_is_a_check() {
     let audit = Audit::new(Policy::HostAllowlist).allow("shop.example").runs(5000);
     let report = audit.run(|url| url.contains("shop.example"), linked("url")).unwrap();
-    assert!(report.bypasses.iter().any(|bypass| bypass.cause == "path-decoy"), "{report:?}");
+    assert!(report.bypasses.iter().any(|bypass| bypass.cause == "host-allowed"), "{report:?}");
     let pinned = audit.run(|_| Decision::Rewrite("https://shop.example/".to_owned()), linked("url")).unwrap();
     assert!(pinned.bypasses.is_empty() && pinned.tried == 5000 && pinned.allowed > 4000);
     assert!(audit.run(|_| false, linked("url")).unwrap_err().to_string().contains("allowed none"));
@@ -357,7 +363,7 @@ fn a_bypass_keeps_the_terms_under_which_it_was_found() {
     assert_eq!(causes(&bypasses), ["host-allowed"]);
     let id = bypasses[0]["id"].as_str().unwrap();
     sandbox.run(&["show", id]).says("--policy host-allowlist --exact");
-    sandbox.run(&["explain", id]).exits(0).says("No parser is confused");
+    sandbox.run(&["explain", id]).exits(0).says("It takes no technique");
     audit(&[]).exits(0);
     assert_eq!(sandbox.findings()[id]["status"], "new");
 }

@@ -81,6 +81,20 @@ fn triage_keeps_the_inputs_of_a_parser_that_is_absent() {
 }
 
 #[test]
+fn a_mistyped_folder_stays_missing_and_an_acceptance_without_its_parser_is_no_pass() {
+    let sandbox = Sandbox::new();
+    for _ in 0..2 {
+        sandbox.run(&["triage", "--dir", "typo"]).exits(2);
+    }
+    sandbox.write("corpus/work/spool/test/parse-1", "https://a/");
+    sandbox
+        .run(&["triage", "--parsers", "mine", "--worker", &format!("mine={}", edited("https-rejected"))])
+        .exits(1);
+    let id = sandbox.findings().into_keys().find(|id| id.contains(".mine.")).unwrap();
+    sandbox.run(&["accept", &id, "--reason", "known"]).exits(3).says("no answers were recorded");
+}
+
+#[test]
 fn triage_removes_what_a_killed_run_had_begun_to_write() {
     let sandbox = Sandbox::new();
     sandbox.triage("parse", &["http://0/"]).exits(0);

@@ -132,6 +132,17 @@ fn no_worker_is_accused_of_what_it_does_not_do() {
         findings("resolve", "java-uri", &["", "--base", ""]),
         ["resolve.scheme.java-uri.relative-base-accepted permitted"]
     );
+    let only_opens_the_way = [
+        (
+            findings("resolve", "python-yarl", &["a", "--base", "A:%2e/"]),
+            "path.python-yarl.scheme-normalized",
+        ),
+        (findings("resolve", "ruby", &["x:a/../?q", "--base", "x:"]), "query.ruby.absolute-dots-kept"),
+        (findings("roundtrip", "python-rfc3986", &["http://a\\b:80"]), "default-port-filled-in"),
+    ];
+    for (found, bystander) in only_opens_the_way {
+        assert!(!found.is_empty() && !found.iter().any(|it| it.contains(bystander)), "{found:?}");
+    }
     assert_eq!(findings("percent", "ruby", &["a b"]), [""; 0]);
     let opaque = findings("parse", "java-uri", &["mailto:a?b"]);
     assert!(!opaque.is_empty() && opaque.iter().all(|it| it.ends_with(" intended")), "{opaque:?}");

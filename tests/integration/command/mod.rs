@@ -1,12 +1,14 @@
 //! Tests that run the `urldiff` command.
 
 mod audit;
+mod audit_as_gate;
 mod bundled_workers;
 mod catalog;
 mod compare;
 mod completeness;
 mod diff;
 mod faults;
+mod functions;
 mod http_clients;
 mod other_crate_releases;
 mod recorded_answers;

@@ -35,6 +35,18 @@ fn the_search_tells_a_fault_once_whichever_fields_it_damages() {
 }
 
 #[test]
+fn a_showing_that_needs_a_capital_only_to_look_different_belongs_to_the_plainer_fault() {
+    let sandbox = Sandbox::new();
+    let source = "from urllib.parse import urlsplit\ndef parse(text):\n    query = urlsplit(text).query\n    return {'query': 'a' if query else None}\n";
+    sandbox.write("s.py", source);
+    sandbox.write("corpus/work/spool/test/parse-1", "?A");
+    sandbox.run(&["triage", "--parsers", "python:s.py:parse"]).exits(1);
+    let own: Vec<_> =
+        sandbox.findings().into_values().filter(|finding| !finding["at_fault"].is_null()).collect();
+    assert!(own.len() == 2 && own[0]["fault"] == own[1]["fault"], "{own:?}");
+}
+
+#[test]
 fn a_limit_on_the_input_is_one_finding_wherever_it_falls() {
     let worker = format!("mine={}", python_worker("tests/workers/faulty.py input-cut-at-1024"));
     for start in ["http://", "http://a.example/", "http://a.example/?", "http://a.example:", "x:#"] {

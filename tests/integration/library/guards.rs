@@ -1,4 +1,4 @@
-//! The five guards, by example. `command/audit.rs` sets the search on them.
+//! The guards, by example. `command/audit.rs` sets the search on them.
 
 use std::cell::Cell;
 use std::io;
@@ -6,7 +6,10 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use urldiff::guards::{Denial, HostAllowlist, LocalRedirect, PathPrefix, PublicAddress, QueryParameter};
+use urldiff::guards::{
+    CleanUrl, Denial, HostAllowlist, LocalRedirect, OriginAllowlist, PathPrefix, PublicAddress,
+    QueryParameter, UrlPrefix,
+};
 
 fn table(name: &str) -> io::Result<Vec<IpAddr>> {
     let addresses: &[&str] = match name {
@@ -73,6 +76,7 @@ fn every_special_range_is_denied_in_every_notation() {
         ),
         (Some("ipv4-mapped"), "[::ffff:127.0.0.1] [::ffff:a00:1]"),
         (Some("nat64"), "[64:ff9b::10.0.0.1]"),
+        (Some("isatap"), "[2600::5efe:a00:1] [2600::200:5efe:127.0.0.1]"),
         (Some("6to4"), "[2002:a00:1::1]"),
         (
             None,
@@ -194,6 +198,43 @@ fn a_prefix_is_not_reached_in_any_spelling() {
         /api/admin%3f /%25252525252561 api/admin http://a.example/api/admin";
     spellings.split_whitespace().for_each(|target| assert!(guard.check(target).is_err(), "{target}"));
     assert_eq!(PathPrefix::new("/").check("/x"), Err(Denial::Protected));
+}
+
+#[test]
+fn a_tunnel_to_a_public_address_is_allowed_and_a_metadata_name_is_not() {
+    assert_eq!(range(&PublicAddress::new(), "[2600::5efe:1.2.3.4]"), None);
+    assert_eq!(range(&PublicAddress::new(), "[fe80::5efe:1.2.3.4]"), Some("link-local"));
+    assert_eq!(PublicAddress::new().check("http://Metadata.TencentYun.com./"), Err(Denial::Host));
+}
+
+#[test]
+fn a_callback_stays_below_its_prefix() {
+    let guard = UrlPrefix::new("https://a.example/cb").unwrap();
+    for url in ["https://a.example/cb", "HTTPS://A.example:443/cb/a.b?next=/../x#f"] {
+        assert!(guard.check(url).is_ok(), "{url}");
+    }
+    for end in ["x", "/..", "/%2E%2e/x", "/..;/x", "/%252e%252e/x", "/a%2f..%2f..", "//x", "@b.example"] {
+        assert!(guard.check(&format!("https://a.example/cb{end}")).is_err(), "{end}");
+    }
+    assert!(UrlPrefix::new("https://a.example").unwrap().check("https://a.example/any").is_ok());
+    assert!(
+        ["https://a.example/cb?a", "https://a.example/../cb", "/cb"]
+            .iter()
+            .all(|it| UrlPrefix::new(it).is_err())
+    );
+}
+
+#[test]
+fn an_origin_is_compared_as_a_browser_writes_it_and_a_clean_url_has_no_blank() {
+    let guard = OriginAllowlist::new()
+        .origin("HTTPS://A.example:443/")
+        .unwrap()
+        .origin("http://b.example:81")
+        .unwrap();
+    let allowed =
+        ["https://a.example", "http://b.example:81", "https://a.example/", "http://b.example", "null", ""];
+    assert_eq!(allowed.map(|header| guard.check(header).is_ok()), [true, true, false, false, false, false]);
+    assert!((0..=0x20).chain(0x7F..=0xFF).all(|byte| CleanUrl::new().check(&[b'/', byte]).is_err()));
 }
 
 #[test]

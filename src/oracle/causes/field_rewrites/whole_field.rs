@@ -3,6 +3,7 @@
 use crate::model::{Component, Op, Reading};
 use crate::oracle::causes::Clause::{Rfc, Uts46};
 use crate::oracle::causes::Example::{Of, Parse};
+use crate::oracle::causes::decoded_only;
 use crate::oracle::causes::deviations::rfc::normalized_while_parsing::{
     BAD_PORT_DROPPED, EMPTY_PATH_NORMALIZED, IPV6_NORMALIZED, PORT_NORMALIZED, SCHEME_NORMALIZED,
 };
@@ -11,6 +12,7 @@ use crate::oracle::causes::shared::idna_mapping::{self, Mapping, unicode};
 use crate::oracle::causes::shared::unicode_digits::digit;
 use crate::oracle::causes::{Cause, Stance};
 use crate::oracle::effect;
+use crate::strict::charset::UNRESERVED;
 use crate::strict::{charset::DIGIT, resolve::without_dot_segments, split};
 use crate::whatwg::{ipv4, ipv6, percent};
 
@@ -193,9 +195,13 @@ pub(crate) static NEED_A_HABIT: &[&Cause] = &[
     &DOTS_REMOVED_EARLY,
     &ESCAPED_DOTS_REMOVED_EARLY,
     &EARLY_DOTDOT_EATS_SEGMENT,
+    &HOST_IN_PUNYCODE,
+    &HOST_BY_IDNA_2003,
 ];
 
 pub(crate) const PLAIN_INPUTS: &[&str] = &[
+    "http://\u{E9}.example/",
+    "http://fa\u{DF}_.example/",
     "http://a.example",
     "http://a.example/?",
     "http://a.example/#",
@@ -231,7 +237,7 @@ const DROP_EMPTY: Step = (&EMPTY_AS_ABSENT, |_, value| value?.is_empty().then_so
 const ADD_EMPTY: Step = (&ABSENT_AS_EMPTY, |_, value| value.is_none().then(|| Some(Vec::new())));
 static OF_SCHEME: [Step; 1] = [(&SCHEME_NORMALIZED, |_, scheme| Some(Some(scheme?.to_ascii_lowercase())))];
 static OF_USERINFO: [Step; 2] = [(&EMPTY_AS_ABSENT, without_empty_password), DROP_EMPTY];
-static OF_HOST: [Step; 12] = [
+static OF_HOST: [Step; 13] = [
     (&IPV6_NORMALIZED, same_ipv6),
     (&BRACKETS_DROPPED, |_, host| {
         let name = host?.strip_prefix(b"[").filter(|name| !name.contains(&b':'))?;
@@ -252,6 +258,10 @@ static OF_HOST: [Step; 12] = [
         (start.as_bytes() == field.goal?).then(|| Some(start.into()))
     }),
     // The IDNA form may be no end in itself: it can be read as a number, or be escaped.
+    (&HOST_IN_PUNYCODE, |_, host| {
+        let host = decoded_only(host?, |byte| UNRESERVED.contains(byte));
+        Some(Some(idna_mapping::in_plain_idna(unicode(&host)?)?.into()))
+    }),
     (&HOST_IN_PUNYCODE, |_, host| {
         Some(Some(idna_mapping::in_plain_idna(unicode(&percent::decode(host?))?)?.into()))
     }),

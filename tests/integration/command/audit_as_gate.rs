@@ -1,0 +1,215 @@
+//! An audit that passes has tested something, and one that fails names a true cause.
+
+use serde_json::Value;
+
+use crate::support::{Run, Sandbox, causes};
+
+const FLAWED: &str = include_str!("../../../benches/audit/flawed.py");
+
+fn with_check(body: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "checks.py",
+        format!("import re\nfrom urllib.parse import urlsplit\n\ndef ok(url):\n    {body}\n"),
+    );
+    sandbox
+}
+
+fn audit(sandbox: &Sandbox, options: &str) -> Run {
+    let line = format!("audit --json --seed 1 --time 1h --runs 6000 --summary summary.json {options}");
+    sandbox.run(&line.split(' ').collect::<Vec<_>>())
+}
+
+fn of_ok(sandbox: &Sandbox, options: &str) -> Run {
+    audit(sandbox, format!("--check python:checks:ok --use whatwg {options}").trim_end())
+}
+
+fn summary(sandbox: &Sandbox) -> Value {
+    serde_json::from_str(&sandbox.read("summary.json")).unwrap()
+}
+
+fn flawed(function: &str, options: &str) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    sandbox.write("flawed.py", FLAWED);
+    let bypasses = audit(&sandbox, &format!("--check python:flawed:{function} {options}")).exits(1).lines();
+    let told = |bypass: &Value| {
+        format!("{} {}", bypass["cause"].as_str().unwrap(), bypass["effect"]["witness"].as_str().unwrap())
+    };
+    bypasses.iter().map(told).collect()
+}
+
+#[test]
+fn one_flaw_is_one_bypass_with_its_true_cause() {
+    let [redirect, prefix] =
+        ["local-redirect", "url-prefix"].map(|policy| format!("--use whatwg --policy {policy}"));
+    for (function, options, expected) in [
+        ("unescaped_dots", "--use whatwg --allow api.corp.example", "host-allowed https://apiacorpaexample/"),
+        ("forgotten_entry", "--use whatwg", "host-allowed https://staging.old-vendor.example"),
+        ("normalizes_afterwards", &redirect, "rewritten-after-check /.//b.example"),
+        ("resolves_against_http", &redirect, "base-scheme http:b.example"),
+        ("prefix_without_slash", &prefix, "path-allowed https://a.example/cbx"),
+        ("prefix_with_dots", &prefix, "dot-segment https://a.example/cb/.."),
+        ("null_origin", "--policy origin", "null-allowed null"),
+        ("dollar_takes_newline", "--policy clean-url", "line-break-allowed https://a.example/\n"),
+    ] {
+        assert_eq!(flawed(function, options), [expected]);
+    }
+}
+
+#[test]
+fn a_dangerous_scheme_has_an_id_of_its_own_and_can_be_permitted() {
+    let found = flawed("any_scheme", "--use whatwg");
+    assert!(
+        found.len() == 3
+            && found.contains(&"javascript-scheme-allowed javascript://a.example/%0a1".to_owned()),
+        "{found:?}"
+    );
+    let sandbox = with_check("return url in ('https://a.example/', 'ftp://a.example/')");
+    assert_eq!(causes(&of_ok(&sandbox, "").exits(1).lines()), ["scheme-allowed"]);
+    of_ok(&sandbox, "--scheme ftp").exits(0);
+    sandbox.run(&["accept", "--all", "--reason", "harmless", "--parsers", "strict"]);
+    sandbox.write(
+        "checks.py",
+        "def ok(url):\n    return url in ('https://a.example/', 'ftp://a.example/', 'data:,1')\n",
+    );
+    assert!(causes(&of_ok(&sandbox, "").exits(1).lines()).contains(&"data-scheme-allowed"));
+}
+
+#[test]
+fn an_accepted_plain_bypass_hides_no_other() {
+    let sandbox = with_check(
+        "return url.startswith('https://') and urlsplit(url).hostname in ('a.example', 'cdn.example')",
+    );
+    let first = of_ok(&sandbox, "").exits(1).says("stands for its disguises").lines();
+    assert_eq!(causes(&first), ["host-allowed"]);
+    sandbox.run(&["accept", first[0]["id"].as_str().unwrap(), "--reason", "our CDN"]).exits(0);
+    assert!(causes(&of_ok(&sandbox, "").exits(1).lines()).contains(&"backslash"));
+}
+
+#[test]
+fn a_prefix_and_an_origin_hold_to_their_scheme_and_their_path() {
+    let sandbox = with_check("return url.startswith('https://a.example/cb/')");
+    let bypasses = of_ok(&sandbox, "--policy url-prefix --allow https://a.example/cb/").exits(1).lines();
+    assert!(causes(&bypasses).contains(&"dot-segment"), "{bypasses:?}");
+    let sandbox = with_check("return urlsplit(url).netloc == 'a.example'");
+    let bypasses = of_ok(&sandbox, "--policy origin").exits(1).lines();
+    assert_eq!(
+        (causes(&bypasses), &bypasses[0]["witness"]),
+        (vec!["scheme-allowed"], &"http://a.example".into())
+    );
+    of_ok(&sandbox, "--policy origin --allow a.example").exits(2).says("is no origin");
+}
+
+#[test]
+fn the_summary_counts_distinct_inputs_and_says_what_was_not_tested() {
+    let sandbox = with_check(
+        "urlsplit(url)\n    if hash(url) == 0.5:\n        return False\n    return url == 'https://a.example/'",
+    );
+    of_ok(&sandbox, "").exits(0).says("of which the check allowed 1.").says("ValueError");
+    let summary = summary(&sandbox);
+    assert_eq!([&summary["tried"], &summary["allowed"]], [6000, 1]);
+    assert!(summary["raised"].as_u64() > Some(0) && summary["raised"] == summary["exceptions"]["ValueError"]);
+    assert_eq!(
+        [
+            &summary["coverage"]["reached"],
+            &summary["coverage"]["total"],
+            &summary["coverage"]["missed"][0]["line"]
+        ],
+        [3, 4, 7]
+    );
+    let techniques = summary["techniques"].as_array().unwrap();
+    assert!(techniques.iter().any(|it| it["name"] == "tab+backslash"));
+    let untried: Vec<&Value> =
+        techniques.iter().filter(|it| it["tried"] == 0).map(|it| &it["name"]).collect();
+    assert_eq!(untried, [&Value::Null; 0]);
+    assert!(summary["not_tested"].to_string().contains("rebinding") && summary["sweep"]["finished"] == false);
+}
+
+#[test]
+#[ignore = "needs urllib3 and qs"]
+fn the_summary_has_the_versions_of_what_the_check_imports() {
+    let sandbox = with_check("import urllib3\n    return url == 'https://a.example/'");
+    of_ok(&sandbox, "").exits(0);
+    assert_eq!(summary(&sandbox)["versions"]["urllib3"], "2.8.1");
+    sandbox.write("c.cjs", "require('qs');\nexports.ok = (url) => url === 'https://a.example/';");
+    audit(&sandbox, "--check node:c.cjs:ok --use whatwg").exits(0);
+    assert_eq!(summary(&sandbox)["versions"]["qs"], "6.17.2");
+}
+
+#[test]
+fn a_broken_check_or_a_harmless_use_is_no_pass() {
+    let sandbox = with_check("return url == 'https://a.example/' or settings.allows(url)");
+    of_ok(&sandbox, "").exits(3).says("NameError").says("checks.py\", line 5");
+    assert_eq!(sandbox.read("summary.json"), "");
+    of_ok(&with_check("return url.startswith('https:') and urlsplit(url).hostname"), "")
+        .exits(2)
+        .says("which is no URL");
+    let sandbox = with_check("return {'path': '/public'}");
+    audit(&sandbox, "--check strict --use python:checks:ok --policy path-prefix")
+        .exits(2)
+        .says("cannot show a bypass");
+}
+
+#[test]
+fn a_function_is_a_use_and_gets_the_request_target() {
+    let sandbox = with_check("return {'path': url.split('?')[0].lower()}");
+    let bypasses =
+        audit(&sandbox, "--check strict --use python:checks:ok --policy path-prefix").exits(1).lines();
+    assert_eq!(causes(&bypasses), ["letter-case"]);
+}
+
+#[test]
+fn a_port_that_wraps_around_is_a_breach() {
+    let sandbox = with_check("return re.fullmatch(r'http://a\\.example(:655[45][0-9])?/?', url)");
+    let bypasses = audit(&sandbox, "--check python:checks:ok --use python-urlopen --policy public-address")
+        .exits(1)
+        .lines();
+    assert!(
+        bypasses[0]["effect"]["text"].as_str().unwrap().ends_with("65558, which a resolver takes for 22"),
+        "{bypasses:?}"
+    );
+}
+
+#[test]
+fn an_escape_is_not_blamed_where_any_percent_sign_would_do() {
+    let sandbox = with_check("return re.fullmatch(r'https://(a\\.example/|b%[a-z0-9]+\\.a\\.example)', url)");
+    sandbox.write("uses.py", "import re\ndef cut(url):\n    found = re.match('https?://([a-z0-9.]+)', url)\n    return found and {'host': found[1]}\n");
+    let bypasses =
+        audit(&sandbox, "--check python:checks:ok --use python:uses:cut --example https://b%252ea.a.example")
+            .exits(1)
+            .lines();
+    assert_eq!((causes(&bypasses), &bypasses[0]["audit"]["fix"]), (vec!["unexplained"], &"".into()));
+}
+
+#[test]
+fn a_bypass_belongs_to_its_question_here_and_in_a_merge() {
+    let sandbox = with_check("return re.fullmatch(r'https://[a-z.]+', url)");
+    let usual = of_ok(&sandbox, "").exits(1).lines().remove(0);
+    sandbox.run(&["accept", usual["id"].as_str().unwrap(), "--reason", "known"]).exits(0);
+    let before = sandbox.findings();
+    let other = of_ok(&sandbox, "--allow pay.example --exact").exits(1).lines().remove(0);
+    assert!(other["id"] != usual["id"] && other["cause"] == usual["cause"]);
+    assert!(before.iter().all(|(id, finding)| sandbox.findings()[id] == *finding));
+    of_ok(&sandbox, "").exits(0);
+    of_ok(&sandbox, "--allow b.example --dir elsewhere").exits(1);
+    sandbox.run(&["merge", "elsewhere"]);
+    assert_eq!(sandbox.findings().values().filter(|it| it["status"] == "new").count(), 2);
+}
+
+#[test]
+fn replay_repeats_a_bypass_but_calls_no_function_on_the_word_of_a_catalog() {
+    let sandbox = with_check("return re.fullmatch(r'https://[a-z.]+/?', url)");
+    of_ok(&sandbox, "--allow a.example,c.example").exits(1);
+    sandbox.run(&["replay"]).exits(1).says("1 same");
+    let stranger = with_check("open('called', 'w')\n    return url == 'https://a.example/'");
+    sandbox
+        .tracked_files()
+        .iter()
+        .filter(|(path, _)| path.starts_with("reports"))
+        .for_each(|(path, bytes)| stranger.write(path.to_str().unwrap(), bytes));
+    stranger.run(&["replay"]).exits(3).says("with --trust");
+    assert!(!stranger.path("called").exists());
+    stranger.run(&["replay", "--trust", "python:checks:ok"]).exits(0).says("1 fixed");
+    sandbox.write("checks.py", "def ok(url):\n    return False\n");
+    sandbox.run(&["replay"]).exits(3).says("denies the harmless inputs too");
+}
