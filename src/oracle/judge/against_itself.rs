@@ -162,15 +162,15 @@ fn misreading(
     output: &Request<'_>,
     after: &Reading,
 ) -> Option<&'static Cause> {
-    let (model, fired) = profile.closest(output, after);
-    let without = |bit: Mask| profile.without(output, fired, bit);
+    let (model, fit) = profile.closest(output, after);
+    let without = |bit: Mask| profile.without(output, fit, bit);
     if !Component::OF_URL.contains(&component) {
         // An output may be invalid in a way that the parser lets pass, and be refused for something else.
         let is_needed = |&(bit, _): &(Mask, _)| {
             let without = without(bit);
             without.outcome != model.outcome || !model.invalid.without(without.invalid).is_empty()
         };
-        return profile.members(fired).find(is_needed).map(|(_, cause)| cause);
+        return profile.members(fit.fired).find(is_needed).map(|(_, cause)| cause);
     }
     let harm = |reading: &Reading| {
         (effect::between(component, before, reading), before.value(component) != reading.value(component))
@@ -180,7 +180,7 @@ fn misreading(
     {
         return worst(changes);
     }
-    let shaping = profile.members(fired).map(|(bit, cause)| (cause, without(bit)));
+    let shaping = profile.members(fit.fired).map(|(bit, cause)| (cause, without(bit)));
     let shaping = shaping.filter(|(_, without)| without.value(component) != model.value(component));
     shaping.min_by_key(|(_, without)| harm(without)).map(|(cause, _)| cause)
 }

@@ -7,7 +7,7 @@ use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity}
 use crate::oracle::causes::deviations::{Mask, broken_rules};
 use crate::oracle::causes::{Cause, Change};
 use crate::oracle::mismatch;
-use crate::oracle::profile::{Profile, Remainder};
+use crate::oracle::profile::{Fit, Profile, Remainder};
 use crate::oracle::{Leg, Observation, ParserId, Relation, Why, effect};
 use crate::strict::split;
 
@@ -34,7 +34,7 @@ pub(in crate::oracle) fn judge(
     }
     let profile = context.profile(subject);
     let judged = Judged { profile, request, actual };
-    let (model, fired) = profile.closest(request, actual);
+    let (model, fit) = profile.closest(request, actual);
     let mut observe = |component, why, severity: Severity| {
         // Causes that undo each other do no more harm than is left in the end.
         let severity = severity.min(context.distance(component, reference, actual));
@@ -75,8 +75,7 @@ pub(in crate::oracle) fn judge(
             }
         }
     }
-    let changes =
-        attribute(judged, [reference, &model], fired, differing.without(unexplained), left, context);
+    let changes = attribute(judged, [reference, &model], fit, differing.without(unexplained), left, context);
     // A model that fits for no reason it can name explains nothing.
     for component in
         differing.without(left).without(changes.iter().map(|change| change.component).collect()).iter()
@@ -117,15 +116,15 @@ pub(super) fn behind_acceptance(
     actual: &Reading,
     component: Component,
 ) -> Option<&'static Cause> {
-    let (model, fired) = profile.closest(request, actual);
+    let (model, fit) = profile.closest(request, actual);
     let shapes_it = |&(bit, _): &(Mask, _)| {
-        let without = profile.without(request, fired, bit);
+        let without = profile.without(request, fit, bit);
         without.is_accepted() && without.differences(actual).contains(component)
     };
     if !mismatch(&model, actual).is_empty() {
         return None;
     }
-    profile.members(fired).find(shapes_it).map(|(_, cause)| cause)
+    profile.members(fit.fired).find(shapes_it).map(|(_, cause)| cause)
 }
 
 /// One reading of one subject.
@@ -147,16 +146,16 @@ impl Judged<'_> {
 fn attribute(
     judged @ Judged { profile, request, actual }: Judged<'_>,
     [reference, model]: [&Reading; 2],
-    fired: Mask,
+    fit: Fit,
     explained: ComponentSet,
     left: ComponentSet,
     context: Context<'_>,
 ) -> Vec<Change> {
     let predict = |on: Mask| {
-        if on == 0 { Cow::Borrowed(reference) } else { Cow::Owned(profile.without(request, fired, !on)) }
+        if on == 0 { Cow::Borrowed(reference) } else { Cow::Owned(profile.without(request, fit, !on)) }
     };
     let without_each: Vec<_> =
-        profile.members(fired).map(|(bit, cause)| (bit, cause, predict(fired & !bit))).collect();
+        profile.members(fit.fired).map(|(bit, cause)| (bit, cause, predict(fit.fired & !bit))).collect();
     let mut changes = Vec::new();
     // A field that is passed on as it is written needs no other cause, whatever the model did to it on the way.
     let as_written = actual.exposed.and(reference.exposed).without(reference.differences(actual));
@@ -195,11 +194,11 @@ fn attribute(
         }
         // Where either of two causes would do, neither is needed. Name one that does it alone, or take them away in turn.
         let is_enough = |&(bit, _): &(Mask, _)| !is_wrong(&profile.predict(request, bit).0);
-        if let Some((_, cause)) = profile.members(fired).find(is_enough) {
+        if let Some((_, cause)) = profile.members(fit.fired).find(is_enough) {
             changes.push(change(cause, reference));
         } else {
-            let mut on = fired;
-            for (bit, cause) in profile.members(fired).rev() {
+            let mut on = fit.fired;
+            for (bit, cause) in profile.members(fit.fired).rev() {
                 on &= !bit;
                 let without = predict(on);
                 if is_wrong(&without) {

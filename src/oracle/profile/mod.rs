@@ -6,4 +6,4 @@ mod prediction;
 mod tests;
 
 pub(super) use measure::measure;
-pub(super) use prediction::{Profile, Remainder};
+pub(super) use prediction::{Fit, Profile, Remainder};

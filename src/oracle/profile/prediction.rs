@@ -21,6 +21,14 @@ pub(in crate::oracle) enum Remainder {
     Unexplained,
 }
 
+/// The causes of one prediction.
+#[derive(Clone, Copy)]
+pub(in crate::oracle) struct Fit {
+    on: Mask,
+    /// Those of them that changed something.
+    pub fired: Mask,
+}
+
 pub(in crate::oracle) struct Profile {
     pub standard: Standard,
     pub causes: Vec<&'static Cause>,
@@ -61,22 +69,28 @@ impl Profile {
     }
 
     /// The model's reading with some of the causes that `fired` taken away, and all else as it was.
-    pub(in crate::oracle) fn without(&self, request: &Request<'_>, fired: Mask, taken: Mask) -> Reading {
+    pub(in crate::oracle) fn without(
+        &self,
+        request: &Request<'_>,
+        Fit { on, fired }: Fit,
+        taken: Mask,
+    ) -> Reading {
         let mut switches = Switches::new(&self.causes, fired & !taken);
-        switches.standing = !fired;
+        switches.standing = on & !fired;
         deviations::predict(self.standard, request, &mut switches)
     }
 
     /// The prediction that leaves least unexplained, and the causes that fired in it.
-    pub(in crate::oracle) fn closest(&self, request: &Request<'_>, actual: &Reading) -> (Reading, Mask) {
+    pub(in crate::oracle) fn closest(&self, request: &Request<'_>, actual: &Reading) -> (Reading, Fit) {
         // Of two that are as close, one may need a respelling only to undo a deviation that the parser did not make.
         let distance = |model: &Reading| self.costs(request.op, model, actual);
-        let mut best = self.predict(request, Mask::MAX);
+        let (model, fired) = self.predict(request, Mask::MAX);
+        let mut best = (model, Fit { on: Mask::MAX, fired });
         let mut least = distance(&best.0);
         if least.0 == 0 {
             return best;
         }
-        let mut tries: Vec<Mask> = self.members(best.1).map(|(bit, _)| !bit).collect();
+        let mut tries: Vec<Mask> = self.members(fired).map(|(bit, _)| !bit).collect();
         let mut next = 0;
         while least.0 > 0 && next < tries.len().min(MAX_TRIES) {
             let on = tries[next];
@@ -92,7 +106,7 @@ impl Profile {
                 .collect();
             tries.splice(place..place, further);
             if distance < least {
-                (least, best) = (distance, (model, fired));
+                (least, best) = (distance, (model, Fit { on, fired }));
             }
         }
         best

@@ -51,9 +51,9 @@ fn stays_without_its_cause(oracle: &Oracle, finding: &Finding) -> Option<String>
     let (component, [expected, actual]) = (seen.component, examination.sides(seen));
     let profile = oracle.participants[seen.leg.judged().place()].profile();
     if matches!(seen.leg, Leg::Subject(_)) && seen.rereading.is_none() {
-        let (model, fired) = profile.closest(&request, actual);
-        if let Some((bit, _)) = profile.members(fired).find(|&(_, cause)| Some(cause) == seen.cause()) {
-            let without = profile.without(&request, fired, bit);
+        let (model, fit) = profile.closest(&request, actual);
+        if let Some((bit, _)) = profile.members(fit.fired).find(|&(_, cause)| Some(cause) == seen.cause()) {
+            let without = profile.without(&request, fit, bit);
             let is_alike = without.outcome == model.outcome
                 && without.invalid.contains(component) == model.invalid.contains(component)
                 && without.value(component) == model.value(component);
