@@ -35,7 +35,8 @@ function ownStack(error) {
 // To read a property of null is how many checks deny a URL without a host, so that is none.
 const isProgrammingError = (error) =>
   error instanceof ReferenceError ||
-  /MODULE_NOT_FOUND/.test(error?.code) ||
+  /MODULE_NOT_FOUND|ENOENT|EACCES/.test(error?.code) ||
+  /^urldiff blocks sockets/.test(error?.message) ||
   (error instanceof TypeError && / is not a (function|constructor)/.test(error.message));
 
 // Errors carry no stack, to save time. So the function is called once more.

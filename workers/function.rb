@@ -73,7 +73,8 @@ module Urldiff
 
   # To call a method of nil is how many checks deny a URL without a host, so that is none.
   def programming_error?(error)
-    error.is_a?(ScriptError) || (error.is_a?(NameError) && !(error.is_a?(NoMethodError) && error.receiver.nil?))
+    [ScriptError, Errno::ENOENT, Errno::EACCES].any? { |kind| error.is_a?(kind) } ||
+      (error.is_a?(NameError) && !(error.is_a?(NoMethodError) && error.receiver.nil?))
   end
 
   def failed(error, role)

@@ -52,7 +52,11 @@ def own_traceback(error: BaseException) -> str:
 def is_programming_error(error: BaseException) -> bool:
     """`None.endswith` is how many checks deny a URL without a host, so that is none."""
     is_of_module = isinstance(error, AttributeError) and str(error).startswith("module ")
-    return is_of_module or isinstance(error, (NameError, ImportError, SyntaxError))
+    # What it lacks here, it may well have where it is deployed, and there allow more.
+    last_frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    is_of_environment = isinstance(error, KeyError) and last_frame.f_globals.get("__name__") == "os"
+    kinds = (NameError, ImportError, SyntaxError, FileNotFoundError, PermissionError)
+    return is_of_module or is_of_environment or isinstance(error, kinds)
 
 
 def imported_libraries() -> str:
@@ -117,7 +121,7 @@ def as_parser(call: Call) -> Library:
         fields = {key: result.get(key, otherwise) for key, otherwise in left_out.items()}
         for key, value in fields.items():
             if not (value is None or value is NOT_EXPOSED or isinstance(value, (str, bytes, int))):
-                raise BrokenWrapper(f"it gives the {key} {value!r}, which is neither text nor a number")
+                raise BrokenWrapper(f"it gives the {key} {value!r}, which is neither text nor an integer")
         return fields
 
     return Library(platform.python_version(), {"parse": parse}, ",".join(keys))
@@ -131,11 +135,15 @@ def load() -> Library:
     try:
         function: Any = functools.reduce(getattr, name.split("."), load_module(module))
     except Exception as error:  # noqa: BLE001 - whatever the user's module raises
-        sys.exit(own_traceback(error))
+        is_in_package = module.endswith(".py") and "relative import" in str(error)
+        hint = f"\nName a module of a package with dots: {module[:-3].replace('/', '.')}" if is_in_package else ""
+        sys.exit(own_traceback(error) + hint)
+    # A new loop for each call would take most of the time.
+    event_loop = functools.lru_cache(asyncio.new_event_loop)
 
     def call(url: str) -> Any:
         result = function(url)
-        return asyncio.run(result) if inspect.iscoroutine(result) else result
+        return event_loop().run_until_complete(result) if inspect.iscoroutine(result) else result
 
     return (as_check(call) if role == "decide" else as_parser(call))._replace(standard=standard)
 

@@ -51,7 +51,8 @@ def points_of(code: CodeType) -> dict[int, int]:
             and (follows_jump or instruction.is_jump_target or instruction.offset in starts)
         ):
             points[instruction.offset] = line
-        follows_jump = instruction.opcode in JUMPS
+        # The body of a function may be on the line of its `def`.
+        follows_jump = instruction.opcode in JUMPS or not has_begun
         has_begun = has_begun or instruction.opname == "RESUME"
     return points
 

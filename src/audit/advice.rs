@@ -7,7 +7,11 @@ use super::policies::shown;
 use super::stack::{Pair, Stack};
 
 /// Why it gets through, and how to stop it. The second is empty if the reason is not known.
-pub(super) fn of(stack: &Stack, pair: Pair, Diagnosis { input, breach, reason }: &Diagnosis) -> [String; 2] {
+pub(super) fn of(
+    stack: &Stack,
+    pair: Pair,
+    Diagnosis { input, breach, reason, .. }: &Diagnosis,
+) -> [String; 2] {
     let used = &stack.uses[pair.used].name;
     match reason {
         Reason::Techniques(techniques, plain) => {
@@ -15,6 +19,12 @@ pub(super) fn of(stack: &Stack, pair: Pair, Diagnosis { input, breach, reason }:
             let text = shown(Some(plain));
             let seen = match stack.allowed(pair.check, plain) {
                 None => format!("{used} goes the same way with {text}, which the check denies."),
+                Some(passed) if passed.output != *plain => {
+                    format!(
+                        "For {text} the check hands on {}, with which {used} keeps the policy.",
+                        shown(Some(&passed.output))
+                    )
+                }
                 Some(_) => format!("The check also allows {text}, with which {used} keeps the policy."),
             };
             [format!("{seen} The difference is {what}."), techniques[0].fix.to_owned()]

@@ -28,6 +28,8 @@ pub struct Bypass {
     pub fix: String,
     /// The host, path or value of each side in the witness.
     pub(crate) places: [Option<Vec<u8>>; 2],
+    /// The one domain that the check allows in this way.
+    pub(crate) domain: Option<String>,
 }
 
 /// The diagnosis is that of the example. `None` if the pair does not let both inputs through this time.
@@ -48,6 +50,7 @@ pub(super) fn tell(stack: &Stack, pair: Pair, witness: Vec<u8>, diagnosis: &Diag
         why,
         fix,
         places,
+        domain: diagnosis.domain.clone(),
     })
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Diagnosis {
     pub input: Vec<u8>,
     pub breach: Breach,
     pub reason: Reason,
+    /// The domain, if a plain bypass needs just that one, as for a forgotten entry of a list.
+    pub domain: Option<String>,
 }
 
 pub(super) enum Reason {
@@ -47,7 +49,10 @@ pub(super) fn diagnose(stack: &Stack, pair: Pair, input: &[u8]) -> Option<Diagno
         let Some(plainer) = experiment.plainer(&input, breach) else { break };
         (input, breach) = plainer;
     }
-    Some(Diagnosis { reason: experiment.reason(&input), input, breach })
+    let reason = experiment.reason(&input);
+    let domain =
+        if matches!(reason, Reason::Plain) { experiment.needed_domain(&input, breach) } else { None };
+    Some(Diagnosis { input, breach, reason, domain })
 }
 
 /// Tries variants of a bypass on one pair.
@@ -89,6 +94,26 @@ impl Experiment<'_> {
 
     fn try_out(&self, input: &[u8]) -> Trial {
         self.stack.try_out(self.pair, input)
+    }
+
+    /// The end of the host in which nothing can be changed, if that is whole labels.
+    fn needed_domain(&self, input: &[u8], breach: Breach) -> Option<String> {
+        let parts = split::reference(input);
+        let host = hosts::canonical(parts.host?).filter(|_| breach == hosts::OTHER_HOST)?;
+        let passes = |host: String| {
+            self.stack
+                .bypass(self.pair, &Parts { host: Some(host.as_bytes()), ..parts }.recompose())
+                .is_some()
+        };
+        let changed = |at: usize| {
+            [&host[..at], if &host[at..=at] == "x" { "y" } else { "x" }, &host[at + 1..]].concat()
+        };
+        let mut starts = [0].into_iter().chain(host.match_indices('.').map(|(at, _)| at + 1));
+        let start = starts.find(|&start| !passes(changed(start)))?;
+        let longer =
+            [[&host[..start], "x", &host[start..]].concat(), format!("{host}x"), format!("{host}.x")];
+        let is_open = longer.into_iter().chain((start + 1..host.len()).map(changed)).any(passes);
+        (!is_open).then(|| host[start..].to_owned())
     }
 
     fn is_used_as_it_is(&self, checked: &Passed, trial: &Trial) -> bool {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::chain::Passed;
 use super::policies::Breach;
 use super::stack::{Pair, Stack};
@@ -12,9 +14,11 @@ use crate::oracle::byte_classes::{self, Class};
 use crate::search::behaviour::hashed;
 use crate::search::corpus::Corpus;
 use crate::search::driver::{Budget, Search};
+use crate::strict::split;
 
 /// For one pair. A check that lets everything through would otherwise fill the memory.
 const MOST_KINDS: usize = 2048;
+const PLAIN_HOSTS: u64 = 64;
 /// By then the templates, the examples and the words of the check have been tried.
 const PATIENCE: usize = 10_000;
 
@@ -50,14 +54,20 @@ pub(crate) fn search<'a>(
 ) -> Results<'a> {
     let mut results =
         Results { stack, tally: Tally::new(&stack.goal, stack.checks.len()), candidates: BTreeMap::new() };
+    let opening = search.source.first.iter().collect::<FxHashSet<_>>().len();
     // The caller hears of a failure from the oracle, after it has kept what was found.
     let _ = search.run(budget, |batch, search| {
         results.add(&batch, &mut search.corpus);
         after_batch(&results);
+        // The sweep takes over the share of the techniques once those are through.
+        if search.source.later.is_empty() {
+            search.source.sweep_quarters = 2;
+        }
         let is_hopeless =
             results.tally.tried >= PATIENCE && results.tally.allowed.iter().all(|&count| count == 0);
         if is_hopeless || stack.oracle.failure().is_some() { Err(()) } else { Ok(batch.len()) }
     });
+    results.tally.has_opened = results.tally.tried >= opening;
     let length = search.source.sweep.len();
     results.tally.swept = (search.source.share.first.min(length), length);
     results
@@ -94,6 +104,10 @@ impl Results<'_> {
                 decisions.iter().enumerate().filter_map(|(check, all)| Some((check, all[place].as_ref()?)))
             {
                 self.tally.allowed[check] += 1;
+                self.tally.rewritten += usize::from(passed.output != *input);
+                if self.tally.outputs.len() < 2 {
+                    self.tally.outputs.insert(passed.output.clone());
+                }
                 let text = texts.binary_search(&&passed.output[..]).expect("every output is listed");
                 behaviours.extend(
                     features(goal.input().filed_under().0, input).map(|feature| hashed((check, feature))),
@@ -109,9 +123,10 @@ impl Results<'_> {
                         likeness(&passed.reading, reading),
                     )));
                     if let Some(breach) = breach {
+                        let host = reading.value(Component::Host);
                         let kind = *kinds
-                            .entry(breach.name)
-                            .or_insert_with(|| Self::kind(*breach, &techniques, input));
+                            .entry((breach.name, host))
+                            .or_insert_with(|| Self::kind(*breach, &techniques, input, host));
                         self.keep(Pair { check, used }, kind, input);
                     }
                 }
@@ -120,7 +135,7 @@ impl Results<'_> {
         }
     }
 
-    fn kind(breach: Breach, techniques: &[usize], input: &[u8]) -> Kind {
+    fn kind(breach: Breach, techniques: &[usize], input: &[u8], host: Option<&[u8]>) -> Kind {
         let mut marks: Vec<&str> = input
             .iter()
             .filter(|byte| !byte.is_ascii_alphanumeric() && !b"/.:".contains(byte))
@@ -130,10 +145,17 @@ impl Results<'_> {
         marks.dedup();
         // A limit on length needs no odd byte.
         let length = (input.len() / 64 + 1).ilog2() as usize;
+        // A host on the check's list must not crowd out the next one, nor an input that is read in two ways.
+        let written = split::reference(input).host;
+        let place = if techniques.is_empty() && marks.len() < 2 {
+            hashed(host) % PLAIN_HOSTS
+        } else {
+            u64::from(host == written)
+        };
         Kind {
             oddities: techniques.len() + marks.len() + length,
             breach: breach.name,
-            hash: hashed((techniques, marks, length)),
+            hash: hashed((techniques, marks, length, place)),
         }
     }
 

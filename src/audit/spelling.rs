@@ -24,6 +24,18 @@ pub(super) enum Spelling {
 }
 
 impl Spelling {
+    /// Each way to apply it, if it replaces something. There are few enough to try them all.
+    pub(super) fn replacements(self, goal: &Goal, text: &str) -> Vec<String> {
+        let Self::Replaced(pairs) = self else { return Vec::new() };
+        let mut texts = Vec::new();
+        for (old, new) in pairs {
+            let new = new.replace('H', &goal.allowed_host());
+            let replaced = |(at, _)| [&text[..at], &new, &text[at + old.len()..]].concat();
+            texts.extend(text.match_indices(old).map(replaced));
+        }
+        texts
+    }
+
     /// The text as it is, if it has no place for this.
     pub(super) fn apply(self, goal: &Goal, text: &str, rng: &mut Rng) -> String {
         let place = |wanted: fn(char) -> bool, rng: &mut Rng| {
@@ -42,13 +54,7 @@ impl Spelling {
             Self::AtAnEnd(pieces) => {
                 Some(put(if rng.bool() { 0 } else { text.len() }, 0, pieces[rng.usize(..pieces.len())]))
             }
-            Self::Replaced(pairs) => {
-                let places = pairs
-                    .iter()
-                    .flat_map(|(old, new)| text.match_indices(old).map(move |(at, _)| (at, old, new)));
-                let chosen = rng.choice(places.collect::<Vec<_>>());
-                chosen.map(|(at, old, new)| put(at, old.len(), &new.replace('H', &goal.allowed_host())))
-            }
+            Self::Replaced(_) => rng.choice(self.replacements(goal, text)),
             Self::Escaped(start) => place(|c| c.is_ascii_graphic() && !"./%".contains(c), rng)
                 .map(|at| put(at, 1, &format!("{start}{:02x}", text.as_bytes()[at]))),
             Self::Host(other) => {

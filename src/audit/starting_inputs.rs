@@ -21,15 +21,24 @@ pub(super) fn source(goal: &Goal, examples: &[Vec<u8>], seed: u64) -> Source {
     let forbidden = goal.forbidden();
     let mut templates = templates(goal);
     for example in examples {
-        templates.extend(like_example(goal, &String::from_utf8_lossy(example), forbidden[0]));
+        let example = String::from_utf8_lossy(example);
+        templates.extend(forbidden.iter().flat_map(|place| like_example(goal, &example, place)));
     }
     templates.dedup();
-    let spelled = spelled(goal, &templates, seed);
     let is_swept = |text: &&String| {
-        !text.starts_with("http://") && (text.contains(forbidden[0]) || text.contains("/.."))
+        let is_plain = !text.contains(|c: char| c <= ' ' || "%\\".contains(c));
+        is_plain && !text.starts_with("http://") && (text.contains(forbidden[0]) || text.contains("/.."))
     };
-    let swept = templates.iter().filter(is_swept);
-    let swept = swept.map(|text| (Vec::new(), text.as_bytes().into())).collect();
+    let ordinary = goal.ordinary();
+    let swept: Vec<&String> = templates.iter().filter(is_swept).chain([&ordinary]).collect();
+    // The last is tried first: each pair once, and then each replacement in each place, which leaves none to luck.
+    let mut spelled = spelled(goal, &templates, seed);
+    let first_round = spelled.split_off(spelled.len() - spelled.len() / ROUNDS);
+    for technique in techniques::of(goal) {
+        spelled.extend(swept.iter().flat_map(|text| technique.spelling.replacements(goal, text)));
+    }
+    spelled.extend(first_round);
+    let swept = swept.iter().map(|text| (Vec::new(), text.as_bytes().into())).collect();
     // The base of a redirect is a setting, so only the reference is searched.
     let op = if goal.input() == Input::Redirect { Op::Parse } else { goal.input().filed_under().0 };
     let templates: Vec<Case> = templates.into_iter().map(|text| Case::new(op, text)).collect();
@@ -39,7 +48,7 @@ pub(super) fn source(goal: &Goal, examples: &[Vec<u8>], seed: u64) -> Source {
         first: templates.iter().cloned().chain(harmless).collect(),
         later: spelled.into_iter().map(|text| Case::new(op, text)).collect(),
         sweep: Sweep::over(op, swept),
-        sweep_quarters: 2,
+        sweep_quarters: 1,
         templates,
         words: forbidden.into_iter().map(str::to_owned).chain(own).collect(),
         repeats: Repeats::exact(),
@@ -52,7 +61,11 @@ pub(super) fn source(goal: &Goal, examples: &[Vec<u8>], seed: u64) -> Source {
 pub(super) fn templates(goal: &Goal) -> Vec<String> {
     let mut seen = FxHashSet::default();
     let all = goal.forbidden().into_iter().flat_map(|place| of_policy(goal, place));
-    all.filter(|template| seen.insert(template.clone())).collect()
+    // In a regex, a dot that is not escaped matches a letter.
+    let ordinary = goal.ordinary();
+    let undotted =
+        ordinary.match_indices('.').map(|(at, _)| [&ordinary[..at], "x", &ordinary[at + 1..]].concat());
+    all.chain(undotted).filter(|template| seen.insert(template.clone())).collect()
 }
 
 /// In each round, every technique and every pair of them on some template. The first round is the last.
@@ -66,14 +79,13 @@ pub(super) fn spelled(goal: &Goal, templates: &[String], seed: u64) -> Vec<Strin
                 all[..place].iter().filter(|other| other.goes_with(first)).map(Some).chain([None; 8]);
             for second in others {
                 let has_both = |text: &String| {
-                    [Some(first), second]
-                        .into_iter()
-                        .flatten()
-                        .all(|it| it.undone(goal, text.as_bytes()).is_some())
+                    [Some(first), second].into_iter().flatten().all(|it| it.is_in(goal, text.as_bytes()))
                 };
-                let mut tries = (0..8).map(|_| {
-                    let text = first.spelling.apply(goal, &templates[rng.usize(..templates.len())], rng);
-                    second.map(|second| second.spelling.apply(goal, &text, rng)).unwrap_or(text)
+                let mut tries = (0..200).map(|_| {
+                    let mut both: Vec<_> = [Some(first), second].into_iter().flatten().collect();
+                    rng.shuffle(&mut both);
+                    let template = templates[rng.usize(..templates.len())].clone();
+                    both.iter().fold(template, |text, technique| technique.spelling.apply(goal, &text, rng))
                 });
                 texts.extend(tries.find(has_both));
             }

@@ -1,6 +1,6 @@
 //! What an audit has tested. Each input counts once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::goal::Goal;
 use super::stack::Pair;
@@ -18,6 +18,11 @@ pub(crate) struct Tally {
     pub raised: BTreeMap<String, usize>,
     /// How often a check could not take the bytes.
     pub skipped: usize,
+    /// How often a check handed on another text than it got, and up to two of all the texts that were handed on.
+    pub rewritten: usize,
+    pub outputs: BTreeSet<Vec<u8>>,
+    /// Whether the templates and the examples were all tried.
+    pub has_opened: bool,
     /// For each pair, the allowed inputs that the use did not refuse.
     pub used: BTreeMap<Pair, usize>,
     /// The inputs of the sweep that were tried, and all that there are.
@@ -43,7 +48,7 @@ impl Tally {
     /// Gives the places of the techniques that the input has.
     pub(super) fn add(&mut self, goal: &Goal, input: &[u8], is_allowed: bool) -> Vec<usize> {
         self.tried += 1;
-        let has = |&place: &usize| self.techniques[place].undone(goal, input).is_some();
+        let has = |&place: &usize| self.techniques[place].is_in(goal, input);
         let places: Vec<usize> = (0..self.techniques.len()).filter(has).collect();
         for (index, &first) in places.iter().enumerate() {
             for &second in &places[index..] {

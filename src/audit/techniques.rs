@@ -201,7 +201,7 @@ pub(super) static SPELLINGS: &[Technique] = &[
         name: "letter-case",
         why: "One side ignores the case of letters, and the other does not.",
         what: "the case of a letter",
-        fix: "Compare without regard to case.",
+        fix: "Refuse a letter that is not in its expected case.",
         spelling: Capital,
         applies_to: ANY,
         undo: |goal, text| {
@@ -330,6 +330,14 @@ impl Technique {
     /// `None` if the text has no such spelling.
     pub(super) fn undone(&self, goal: &Goal, text: &[u8]) -> Option<Vec<u8>> {
         (self.applies_to)(goal.input()).then(|| (self.undo)(goal, text)).filter(|plain| plain != text)
+    }
+
+    /// Too few slashes, or too many, hide the host from the other techniques.
+    pub(super) fn is_in(&self, goal: &Goal, text: &[u8]) -> bool {
+        let with_two_slashes = || SPELLINGS.iter().find(|it| it.name == "slash-count")?.undone(goal, text);
+        let is_about_host = matches!(self.spelling, Host(_)) || self.name.ends_with("-decoy");
+        self.undone(goal, text).is_some()
+            || is_about_host && with_two_slashes().is_some_and(|text| self.undone(goal, &text).is_some())
     }
 
     /// A host is either kind of address, and not both.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bypass::{self, Bypass};
 use super::diagnosis::{Diagnosis, Reason, diagnose};
-use super::policies::Input;
+use super::policies::{Input, hosts};
 use super::search::Results;
 use super::stack::{Pair, Stack};
 use super::starting_inputs;
@@ -27,7 +27,7 @@ pub(crate) struct Listing<'a> {
 /// The bypasses of one pair, the plainest first, and whether others are left for when these are fixed.
 pub(crate) fn bypasses(results: &Results<'_>, pair: Pair, listing: Listing<'_>) -> (Vec<Bypass>, bool) {
     let stack = results.stack;
-    let (mut listed, mut has_more) = (Vec::<Diagnosis>::new(), false);
+    let mut listed = Vec::<Diagnosis>::new();
     let mut budget = (MOST_DIAGNOSED / results.candidates.len().max(1).pow(2)).max(4);
     for (kind, input) in results.candidates.get(&pair).into_iter().flatten() {
         let is_first = listed.iter().all(|known| known.breach.name != kind.breach);
@@ -47,7 +47,6 @@ pub(crate) fn bypasses(results: &Results<'_>, pair: Pair, listing: Listing<'_>) 
     let mut minimized: Vec<Diagnosis> = Vec::new();
     for diagnosis in &listed {
         if listed.iter().any(|other| stands_for(other, diagnosis, listing)) {
-            has_more = true;
             continue;
         }
         minimized
@@ -60,19 +59,21 @@ pub(crate) fn bypasses(results: &Results<'_>, pair: Pair, listing: Listing<'_>) 
             let better = if (listing.is_late)() { None } else { readable(stack, pair, minimal) };
             bypass::tell(stack, pair, minimal.input.clone(), better.as_ref().unwrap_or(minimal))
         });
-    (told.collect(), has_more || listed.iter().any(|it| is_open_door(it, listing)))
+    (told.collect(), listed.iter().any(|it| is_open_door(it, listing)))
 }
 
 /// A mix of causes that have each been told says nothing new, unless it does a harm that has an id of its own.
 fn is_new(listed: &[Diagnosis], diagnosis: &Diagnosis) -> bool {
-    let harm = |it: &Diagnosis| it.breach.has_own_id.then_some(it.breach.name);
+    let harm = |it: &Diagnosis| (it.breach.has_own_id.then_some(it.breach.name), it.domain.clone());
     let told: Vec<String> =
         listed.iter().filter(|known| harm(known) == harm(diagnosis)).flat_map(Diagnosis::names).collect();
     diagnosis.names().iter().any(|name| !told.contains(name))
 }
 
 fn is_open_door(diagnosis: &Diagnosis, listing: Listing<'_>) -> bool {
-    matches!(diagnosis.reason, Reason::Plain) && !(listing.is_accepted)(&diagnosis.key())
+    matches!(diagnosis.reason, Reason::Plain)
+        && diagnosis.domain.is_none()
+        && !(listing.is_accepted)(&diagnosis.key())
 }
 
 /// If the plain form gets through, its disguises are no news. Nor is `data:` beside `javascript:`.
@@ -80,7 +81,7 @@ fn stands_for(plainer: &Diagnosis, other: &Diagnosis, listing: Listing<'_>) -> b
     let is_worse = other.breach.worse == Some(plainer.breach.name);
     let is_plain = matches!(other.reason, Reason::Plain);
     if is_open_door(plainer, listing) {
-        return is_worse || plainer.breach == other.breach && !is_plain;
+        return is_worse || plainer.breach == other.breach && (!is_plain || other.domain.is_some());
     }
     // One technique that lets any scheme through is one flaw, which its worst harm tells.
     let harm = |it: &Diagnosis| {
@@ -92,6 +93,8 @@ fn stands_for(plainer: &Diagnosis, other: &Diagnosis, listing: Listing<'_>) -> b
         )
     };
     !is_plain
+        && hosts::is_about_scheme(plainer.breach)
+        && hosts::is_about_scheme(other.breach)
         && plainer.names() == other.names()
         && harm(plainer) > harm(other)
         && !(listing.is_accepted)(&plainer.key())
@@ -109,8 +112,11 @@ fn minimal(stack: &Stack, pair: Pair, found: &Diagnosis, is_late: &dyn Fn() -> b
     let (start, names) = (Case::new(Op::Parse, found.input.clone()), found.names());
     let stays_within = triggers::stays_within(&start);
     let is_as_explained = |input: &[u8]| {
-        let is_alike =
-            |it: Diagnosis| it.input == input && it.names().iter().all(|name| names.contains(name));
+        let is_alike = |it: Diagnosis| {
+            it.input == input
+                && it.domain == found.domain
+                && it.names().iter().all(|name| names.contains(name))
+        };
         stack.bypass(pair, input) == Some(found.breach)
             && (matches!(found.reason, Reason::Unexplained(_))
                 || diagnose(stack, pair, input).is_some_and(is_alike))
@@ -126,10 +132,13 @@ fn minimal(stack: &Stack, pair: Pair, found: &Diagnosis, is_late: &dyn Fn() -> b
 /// The witness with a host or a value that a person would expect, where that has the same cause.
 fn readable(stack: &Stack, pair: Pair, minimal: &Diagnosis) -> Option<Diagnosis> {
     let witness = &minimal.input[..];
-    let alike = |input: Vec<u8>| diagnose(stack, pair, &input).filter(|it| it.key() == minimal.key());
+    let alike = |input: Vec<u8>| {
+        diagnose(stack, pair, &input).filter(|it| it.key() == minimal.key() && it.domain == minimal.domain)
+    };
     let is_plain = matches!(minimal.reason, Reason::Plain);
     // A template shows a scheme or a prefix as it would be used, with all that follows.
     if is_plain
+        && minimal.domain.is_none()
         && (minimal.breach.has_own_id
             || stack.goal.input() != Input::Url && stack.goal.input() != Input::Redirect)
     {
@@ -137,7 +146,7 @@ fn readable(stack: &Stack, pair: Pair, minimal: &Diagnosis) -> Option<Diagnosis>
         if let Some(input) = templates
             .find(|input| stack.bypass(pair, input) == Some(minimal.breach) && alike(input.clone()).is_some())
         {
-            return Some(Diagnosis { input, breach: minimal.breach, reason: Reason::Plain });
+            return Some(Diagnosis { input, breach: minimal.breach, reason: Reason::Plain, domain: None });
         }
     }
     let urls = stack

@@ -1,20 +1,26 @@
 //! Carries an acceptance over to the id under which its finding is now reported.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use crate::catalog::{Catalog, Status};
 use crate::oracle::Oracle;
-use crate::triage::Finding;
 use crate::triage::stored_findings::{Successor, successor};
+use crate::triage::{Finding, Triage};
 
-/// A failed round trip was once named for the first deviation on its witness, which could be a bystander. No table
-/// leads from that id to today's, but the stored witness does: it is read as it was, and now has the true cause.
+/// A failed round trip was once named for the first deviation on its witness, which could be a bystander, and a fault
+/// that waits for a word was named without it. No table leads from such an id to today's, but the stored witness does:
+/// it is read as it was, and now gives the other id.
 pub(super) fn keep_accepted<'a>(
     oracle: &Oracle,
     catalog: &mut Catalog,
     found: impl Iterator<Item = &'a Finding>,
 ) -> io::Result<()> {
-    for finding in found.filter(|finding| finding.id.contains(".again.") && finding.cause.is_some()) {
+    let may_be_renamed = |finding: &&Finding| match finding.cause {
+        Some(_) => finding.id.contains(".again."),
+        None => finding.id.contains("-word-"),
+    };
+    for finding in found.filter(may_be_renamed) {
         if catalog.status_of_seen(finding) != Status::New {
             continue;
         }
@@ -24,6 +30,7 @@ pub(super) fn keep_accepted<'a>(
                 && old.id != finding.id
                 && old.severity >= finding.severity
                 && matches!(successor(oracle, old), Successor::Renamed(cause) if cause == finding.cause.as_deref())
+                && (finding.cause.is_some() || now_gives(oracle, old, &finding.id))
         };
         let earlier = catalog
             .records()
@@ -35,4 +42,9 @@ pub(super) fn keep_accepted<'a>(
         }
     }
     Ok(())
+}
+
+fn now_gives(oracle: &Oracle, old: &Finding, id: &str) -> bool {
+    let (_, sightings) = Triage::new(oracle, BTreeMap::new()).add(&old.witness.to_case(old.op));
+    sightings.iter().any(|seen| seen.id == id) && sightings.iter().all(|seen| seen.id != old.id)
 }

@@ -38,7 +38,7 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&s
     let job = Job::from_environment();
     // cargo names the `fuzz` folder in the environment of what it runs. A service that runs the target has its own flags.
     let project = project_folder().filter(|_| job.is_none());
-    if project.is_some() {
+    if cfg!(fuzzing) && project.is_some() {
         default_flags::ensure();
     }
     let aborts = job.is_none() && abort_on_new::is_wanted(abort_switch);

@@ -71,7 +71,7 @@ pub(crate) fn totals(tally: &Tally, bypasses: usize, was_stopped: bool) -> Strin
             HumanCount(tally.allowed.iter().copied().min().unwrap_or(0) as u64)
         ),
     };
-    format!("{found} in {} inputs, of which {allowed}.", HumanCount(tally.tried as u64))
+    format!("{found} in {}, of which {allowed}.", terminal::counted(tally.tried, "input"))
 }
 
 pub(crate) fn json(stack: &Stack, Pair { check, used }: Pair, entry: Entry<'_>) -> Value {

@@ -54,13 +54,15 @@ impl Evidence<'_> {
         sentences
     }
 
-    pub(crate) fn json(&self) -> Value {
+    pub(crate) fn json(&self, bypasses: usize) -> Value {
         let Tally { tried, allowed, raised, skipped, swept: (done, all), .. } = self.tally;
         let technique =
             |(name, Count { tried, allowed })| json!({"name": name, "tried": tried, "allowed": allowed});
         json!({
+            "bypasses": bypasses,
             "tried": tried,
             "allowed": allowed.iter().min(),
+            "rewritten": self.tally.rewritten,
             "raised": self.raised(),
             "exceptions": raised,
             "skipped": skipped,
@@ -86,6 +88,11 @@ impl Evidence<'_> {
             let sentence =
                 format!("on {}, which count as denied: {}", number(self.raised()), types.join(", "));
             text += &labelled("raised", &safe_text::prose(&sentence));
+        }
+        if self.tally.rewritten > 0 {
+            let count = counted(self.tally.rewritten, "input");
+            text +=
+                &labelled("rewrote", &format!("{count}, which count as allowed: the use got another text"));
         }
         let each =
             |(name, Count { tried, allowed })| format!("{name}\u{A0}{}/{}", number(allowed), number(tried));

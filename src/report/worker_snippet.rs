@@ -75,7 +75,9 @@ fn of_function(&Function { runtime, ref module, ref name }: &Function) -> (Runti
         }
         Runtime::Node => {
             let is_file = std::path::Path::new(module).extension().is_some();
-            let [module, name] = [if is_file { &relative } else { module }, name].map(|text| quoted(text));
+            // `import` takes a URL.
+            let file = relative.replace('%', "%25").replace('#', "%23").replace('?', "%3F");
+            let [module, name] = [if is_file { &file } else { module }, name].map(|text| quoted(text));
             (
                 String::new(),
                 format!(

@@ -30,6 +30,8 @@ pub(crate) struct Guide {
     /// The hashes of the inputs that it has made for the next batch.
     made: FxHashSet<u64>,
     seen: FxHashSet<u64>,
+    /// The inputs of the last batch that were the first to reach some place.
+    pub pioneers: Vec<Case>,
     since_news: usize,
     /// After a stall, it leaves out `pause` batches. The next pause is longer.
     pause: usize,
@@ -38,9 +40,20 @@ pub(crate) struct Guide {
 
 impl Guide {
     pub(crate) fn new(tracer: Tracer, op: Op) -> Self {
-        let (sweep, made, seen) = Default::default();
+        let (sweep, made, seen, pioneers) = Default::default();
         let ordinary = fields::ordinary(op).into();
-        Self { tracer, sweep, ordinary, unsampled: 0, made, seen, since_news: 0, pause: 0, next_pause: 64 }
+        Self {
+            tracer,
+            sweep,
+            ordinary,
+            unsampled: 0,
+            made,
+            seen,
+            pioneers,
+            since_news: 0,
+            pause: 0,
+            next_pause: 64,
+        }
     }
 
     pub(super) fn begin(&mut self) {
@@ -63,6 +76,7 @@ impl Guide {
     /// `kept` are the hashes of the inputs of the batch that behaved in a new way.
     pub(super) fn learn(&mut self, batch: &[Case], kept: &FxHashSet<u64>, corpus: &mut Corpus) {
         let made = std::mem::take(&mut self.made);
+        self.pioneers.clear();
         if self.pause > 0 {
             self.pause -= 1;
             return;
@@ -90,6 +104,7 @@ impl Guide {
             let Some(last) = points.last() else { continue };
             points.iter().for_each(|point| self.read_words(&point.file));
             self.since_news = 0;
+            self.pioneers.push(case.clone());
             self.sweep.add_parent(case, Some((&last.file, last.line)));
             corpus.offer(case, &[hashed(last)]);
         }

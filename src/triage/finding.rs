@@ -63,6 +63,9 @@ pub(crate) struct AuditRecord {
     /// Harmless inputs that the check allowed, and a mended one should too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allowed: Vec<Bytes>,
+    /// The one domain that gets through in this way. Another is another bypass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub domain: Option<String>,
     /// The options of the policy, where they were recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Vec<String>>,

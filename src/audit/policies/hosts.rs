@@ -8,7 +8,7 @@ use crate::guards::{self, HostAllowlist};
 use crate::model::{Component, Reading};
 use crate::strict;
 
-pub(super) const OTHER_HOST: Breach = Breach::new(
+pub(in crate::audit) const OTHER_HOST: Breach = Breach::new(
     "host",
     "Deny a URL unless its whole host, from the first byte to the last, is an allowed one.",
 );
@@ -28,6 +28,9 @@ pub(super) const TEMPLATES: &[&str] = &[
     "http://B/A",
     "http://A:80@B",
     "http://B",
+    "http://B/",
+    // In Ruby, `^` and `$` match at each line.
+    "http://B/\nhttps://A/",
     "http://bA",
 ];
 

@@ -21,6 +21,7 @@ pub(super) const RULES: Rules = Rules {
     forbidden: host_allowlist::RULES.forbidden,
     templates: &[
         &["//B", "/B", "B", "https:B", "http:B", "/.//B", "///B", "http:///B"],
+        &["/%2fB", "/%2fb", "/%5cb", "/%09/b", "/\\B", "/\t/B", "//B\n/p", " //B", "\x01//B"],
         hosts::TEMPLATES,
         schemes::TEMPLATES,
     ],

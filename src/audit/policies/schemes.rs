@@ -28,6 +28,7 @@ pub(super) const TEMPLATES: &[&str] = &[
     "javascript://H/%0a1",
     "javascript:1",
     "javascript:1//H",
+    "javascript:1\nhttps://H/",
     "vbscript://H/",
     "vbscript:1",
     "data://H/,1",

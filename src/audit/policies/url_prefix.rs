@@ -25,6 +25,9 @@ pub(super) const RULES: Rules = Rules {
             "Ax",
             "A/../x",
             "A/%2e%2e/x",
+            // The prefix may end in a slash.
+            "A../x",
+            "A%2e%2e/x",
             "A.B/",
             "A@B/",
             "https://H/x",

@@ -137,7 +137,11 @@ impl Accept {
             match started {
                 Ok(parser) => parsers.push(parser),
                 Err(error) if is_needed => return Err(error),
-                Err(error) => completeness::gap(format_args!("no answers were recorded, since {error}")),
+                Err(error) if choice.is_safe_to_start(name) => {
+                    completeness::gap(format_args!("no answers were recorded, since {error}"))
+                }
+                // To accept an id needs no parser.
+                Err(error) => remark(format_args!("note: its answers are not recorded, since {error}")),
             }
         }
         Ok(parsers)

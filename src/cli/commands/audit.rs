@@ -10,7 +10,7 @@ use anyhow::Result;
 use indicatif::HumanCount;
 
 use crate::audit::sanity_checks::{check_start, check_tally};
-use crate::audit::{Goal, Listing, Pair, Policy, Results, Settings, Stack, bypasses, prepare, search};
+use crate::audit::{Goal, Listing, Pair, Policy, Results, Settings, Stack, Tally, bypasses, prepare, search};
 use crate::catalog::{Catalog, Status};
 use crate::cli::audit_stages::Insight;
 use crate::cli::dictionary_file::DictionaryOption;
@@ -20,8 +20,8 @@ use crate::cli::progress_bar::ProgressBar;
 use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, audit_stages, completeness, interrupt, trusted_functions};
 use crate::model::coverage::Reach;
-use crate::model::files;
 use crate::model::json::{json_document, json_line};
+use crate::model::{files, safe_text};
 use crate::report::audit_evidence::Evidence;
 use crate::report::terminal::counted;
 use crate::report::{Entry, audit};
@@ -126,9 +126,11 @@ impl Audit {
             let (listed, more) =
                 bypasses(&results, pair, Listing { is_late: &is_late, is_accepted: &is_accepted });
             has_more |= more;
-            let findings =
-                listed.into_iter().map(|bypass| finding_of_bypass(&stack, pair, bypass, &examples));
-            found.extend(findings.map(|finding| (pair, catalog.placed(&finding))));
+            for bypass in listed {
+                let finding = catalog.placed(&finding_of_bypass(&stack, pair, bypass, &examples));
+                catalog.add(&finding)?;
+                found.push((pair, finding));
+            }
         }
         drop(bar);
         if is_late() {
@@ -141,10 +143,10 @@ impl Audit {
                 "an input got through once, and not again. The check or the use does not answer alike each time.",
             );
         }
-        found.iter().try_for_each(|(_, finding)| catalog.add(finding))?;
         session::check(&stack.oracle)?;
         if !is_stopped {
             check_tally(&stack, &results.tally).map_err(bad_input)?;
+            note_gaps(&results.tally);
         }
         for (pair, old) in
             earlier.iter().filter(|(_, old)| found.iter().all(|(_, finding)| finding.id != old.id))
@@ -160,7 +162,7 @@ impl Audit {
         let entries: Vec<(Pair, Entry<'_>)> =
             found.iter().map(|(pair, finding)| (*pair, Entry::seen(&catalog, finding))).collect();
         let evidence = Evidence { stack: &stack, tally: &results.tally, coverage };
-        self.write_summary(json_document(&evidence.json()).as_bytes())?;
+        self.write_summary(json_document(&evidence.json(entries.len())).as_bytes())?;
         let more = if has_more {
             "A plain bypass stands for its disguises. Audit again once it is fixed or accepted.\n"
         } else {
@@ -249,10 +251,24 @@ impl Audit {
     }
 }
 
+fn note_gaps(tally: &Tally) {
+    if !tally.has_opened {
+        completeness::gap(
+            "the search ended before it had tried the plainest bypasses; give it more --time or --runs",
+        );
+    }
+    if let ([output], true) = (&Vec::from_iter(&tally.outputs)[..], tally.rewritten > 100) {
+        let output = safe_text::clipped(output, 200);
+        completeness::gap(format_args!(
+            "the check hands on {output} whatever it gets, so the input may not reach it"
+        ));
+    }
+}
+
 fn is_accepted(catalog: &Catalog, stack: &Stack, pair: Pair, cause: &str) -> bool {
     let settings = stack.goal.options();
     let question = (&stack.checks[pair.check].name[..], &stack.uses[pair.used].name[..], Some(&settings[..]));
-    let record = catalog.get(&catalog.id_of_bypass(&usual_id(stack, pair, cause), question));
+    let record = catalog.get(&catalog.id_of_bypass(&usual_id(stack, pair, cause), question, None));
     record.is_some_and(|record| catalog.status_of_seen(&record.finding) == Status::Accepted)
 }
 

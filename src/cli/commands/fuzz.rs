@@ -20,12 +20,12 @@ use crate::cli::recorded_answers::Answers;
 use crate::cli::search_jobs::{self, EngineOptions, Lane, Launcher, Plan, Totals, Until, schedule, workers};
 use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, completeness, config, interrupt};
-use crate::model::Folder;
-use crate::model::Op;
 use crate::model::coverage::Reach;
 use crate::model::files::{self, Durability};
-use crate::parsers::Parser;
+use crate::model::{Case, Component, Folder, Op, Purpose, safe_text};
+use crate::oracle::Oracle;
 use crate::parsers::worker::Worker;
+use crate::parsers::{Parser, ask};
 use crate::report::Entry;
 use crate::report::terminal::counted;
 use crate::report::{Contents, coverage, html};
@@ -176,6 +176,7 @@ impl Fuzz {
             flood_marks::set(&session.folder, parser.name(), false)?;
         }
         tell_coverage(&plan, &session.folder)?;
+        tell_fields_left_out(&oracle, session, &ops);
         let mut cataloguer = Cataloguer::new(&oracle, catalog);
         let helpers = (jobs - 1).min(totals.progress.kept / LEAST_FOR_A_HELPER);
         let helpers = if searched.is_ok() {
@@ -201,9 +202,27 @@ fn tell_coverage(plan: &Plan, folder: &Folder) -> Result<()> {
     let subjects: BTreeMap<String, Reach> = plan.workers.iter().filter_map(reach).collect();
     if !subjects.is_empty() {
         let shares: Vec<String> = subjects.iter().map(|(name, reach)| coverage::share(name, reach)).collect();
-        remark(format_args!("Reached {}.", shares.join("; ")));
+        remark(format_args!("Reached {}, counting the functions that ran.", shares.join("; ")));
     }
     Ok(reached_lines::write(folder, &subjects)?)
+}
+
+/// A misspelled key in a user's wrapper would otherwise pass for agreement.
+fn tell_fields_left_out(oracle: &Oracle, session: &Session, ops: &[Op]) {
+    let whole = Case::new(Op::Parse, "https://u:p@a.example:81/p?q#f");
+    for (_, parser) in oracle.parsers_of(Op::Parse).filter(|_| ops.contains(&Op::Parse)) {
+        if !session.choice.kind(parser.name()).is_ok_and(|kind| matches!(kind, Kind::Worker | Kind::Function))
+        {
+            continue;
+        }
+        let reading = ask(parser, &whole.request(Purpose::Display));
+        let left_out = Component::OF_URL.iter().filter(|&&field| !reading.exposed.contains(field));
+        let names: Vec<&str> = left_out.map(|field| field.name()).collect();
+        if reading.is_accepted() && !names.is_empty() {
+            let name = safe_text::prose(parser.name());
+            remark(format_args!("Not compared, as {name} does not give them: {}.", names.join(", ")));
+        }
+    }
 }
 
 /// For each worker, how many inputs all its processes have answered so far.

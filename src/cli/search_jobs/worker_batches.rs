@@ -10,8 +10,8 @@ use super::workers::Running;
 use crate::catalog::working_corpus;
 use crate::cli::session;
 use crate::fuzz_target::progress::Progress;
-use crate::model::{Case, Op, Request, files};
-use crate::oracle::Oracle;
+use crate::model::{Case, Op, Purpose, Request, files};
+use crate::oracle::{Observation, Oracle};
 use crate::search::differential::{self, Examined};
 use crate::search::driver::{Budget, Search};
 use crate::search::mutator::MAX_LENGTH;
@@ -45,6 +45,15 @@ pub(super) fn search(
                 usize::from(subjects.iter().filter(|reading| reading.is_accepted()).count() > 1);
             progress.deaths += subjects.iter().filter(|reading| reading.is_death()).count();
             if novelty.is_worth_keeping(oracle, examination, features) {
+                progress.kept += 1;
+                plan.spool.keep(op, &case.to_fuzz_input(), oracle, &mut novelty)?;
+            }
+        }
+        // What goes wrong on a new line may look like a known fault, and be another.
+        for case in search.guides.iter().flat_map(|guide| &guide.pioneers) {
+            let examination = oracle.examine(&case.request(Purpose::Search));
+            let is_blamed = |seen: &Observation| seen.cause().is_none() && seen.leg.at_fault().is_some();
+            if examination.observations.iter().any(is_blamed) {
                 progress.kept += 1;
                 plan.spool.keep(op, &case.to_fuzz_input(), oracle, &mut novelty)?;
             }

@@ -1,7 +1,7 @@
 //! The ways in which a parser's output fails to say what the parser read.
 
 use super::{Cause, Clause::Rfc, Example::Of, Stance, field_rewrites};
-use crate::model::{Op, Reading};
+use crate::model::{Component, Op, Reading};
 use crate::operations::plain_split;
 use crate::strict::parts::Parts;
 
@@ -81,15 +81,25 @@ pub(crate) static OWN_OUTPUT_INVALID: Cause = Cause {
 };
 
 /// How a lenient parser put these fields together, if they no longer stand apart in its output.
-pub(crate) fn cause_of_joining(reading: &Reading, output: &[u8]) -> Option<&'static Cause> {
+pub(crate) fn cause_of_joining(
+    reading: &Reading,
+    output: &[u8],
+    component: Component,
+) -> Option<&'static Cause> {
     let parts = reading.parts();
     let fewer = [
-        Parts { userinfo: None, ..parts },
-        Parts { query: None, ..parts },
-        Parts { fragment: None, ..parts },
+        (Component::Userinfo, Parts { userinfo: None, ..parts }),
+        (Component::Query, Parts { query: None, ..parts }),
+        (Component::Fragment, Parts { fragment: None, ..parts }),
     ];
-    let is_written = |fewer: &Parts<'_>| *fewer != parts && joining(fewer, output).is_some();
-    joining(&parts, output).or_else(|| fewer.iter().any(is_written).then_some(&FIELD_NOT_WRITTEN))
+    // A field that is left out does not explain what happens to another.
+    let without = |&(left_out, fewer): &(Component, Parts<'_>)| {
+        let cause = joining(&fewer, output)?;
+        let is_the_loss = left_out == component
+            || cause == &FIELDS_RUN_TOGETHER && plain_split::reference(output).parts().path == parts.path;
+        Some(if is_the_loss { &FIELD_NOT_WRITTEN } else { cause })
+    };
+    joining(&parts, output).or_else(|| fewer.iter().find_map(without))
 }
 
 fn joining(parts: &Parts<'_>, output: &[u8]) -> Option<&'static Cause> {

@@ -129,7 +129,7 @@ fn in_round_trip(
     };
     let has_moved =
         before.differences(written).iter().any(|other| !is_implied(other) && respelled(other).is_none());
-    let joining = || causes::serialization::cause_of_joining(before, output.input);
+    let joining = || causes::serialization::cause_of_joining(before, output.input, component);
     if !Component::OF_URL.contains(&component) {
         return match (written.is_accepted(), has_moved) {
             (true, _) => misreading(profile, component, before, output, after),
@@ -146,8 +146,9 @@ fn in_round_trip(
         joining()
     } else {
         // A field that went with the whole authority was not dropped for being empty.
-        let is_lost =
-            has_moved && written.value(Component::Host).is_none() && written.value(component).is_none();
+        let is_lost = (has_moved || before.value(Component::Host).is_some_and(|host| !host.is_empty()))
+            && written.value(Component::Host).is_none()
+            && written.value(component).is_none();
         // Nor was a port filled in that has come from another field.
         let is_gained = has_moved && before.value(component).is_none();
         (is_lost || is_gained).then(joining).flatten().or_else(|| worst(respelled(component)?))

@@ -3,6 +3,7 @@
 //! Passes only propose. One total order decides: shorter first, then plainer bytes.
 
 mod difference;
+mod exact_word;
 mod order;
 mod passes;
 mod shrinker;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::exact_word;
 use crate::model::Standard;
 use crate::model::{Case, Component};
 use crate::oracle::Relation;
@@ -23,10 +24,6 @@ pub(super) fn find(standard: Standard, witness: &Case, shows: impl Fn(&Case) -> 
     let mut triggers = BTreeSet::new();
     for (prefix, text) in [("", &witness.input), ("base-", &witness.base)] {
         for (region, field) in regions(witness.op, standard, text) {
-            if field.len() >= LONG {
-                triggers.insert(format!("long-{prefix}{region}"));
-                continue;
-            }
             let shows_with = |at: usize, length: usize, with: &[u8]| {
                 let start = offset(text, field) + at;
                 let text = [&text[..start], with, &text[start + length..]].concat();
@@ -37,11 +34,27 @@ pub(super) fn find(standard: Standard, witness: &Case, shows: impl Fn(&Case) -> 
                     Case { base: text, ..case }
                 })
             };
-            triggers.extend(
-                kinds(region, field, shows_with)
-                    .into_iter()
-                    .map(|kind| format!("{kind}-in-{prefix}{region}")),
-            );
+            // A parser has the same rule for many schemes.
+            let word = (region != Component::Scheme)
+                .then(|| exact_word::find(field, |at, byte| shows_with(at, 1, &[byte])))
+                .flatten();
+            let (span, word) = word.unzip();
+            let span = span.unwrap_or_default();
+            if field.len() - span.len() >= LONG {
+                triggers.insert(format!("long-{prefix}{region}"));
+                continue;
+            }
+            let rest: Vec<u8> = field
+                .iter()
+                .enumerate()
+                .map(|(at, &byte)| if span.contains(&at) { b'a' } else { byte })
+                .collect();
+            let others = if span.len() == field.len() && word.is_some() {
+                Vec::new()
+            } else {
+                kinds(region, &rest, shows_with)
+            };
+            triggers.extend(others.into_iter().chain(word).map(|kind| format!("{kind}-in-{prefix}{region}")));
         }
     }
     triggers
@@ -54,7 +67,8 @@ pub(super) fn key(relation: Relation, triggers: BTreeSet<String>) -> String {
         Relation::Accepts | Relation::Rejects | Relation::Panic(_) | Relation::Abort | Relation::Hang
     );
     let outcome = (is_outcome || triggers.is_empty()).then(|| relation.name().to_owned());
-    outcome.into_iter().chain(triggers.into_iter().take(MOST_NAMED)).collect::<Vec<_>>().join("-")
+    let (words, bytes): (Vec<_>, Vec<_>) = triggers.into_iter().partition(|it| it.starts_with("word-"));
+    outcome.into_iter().chain(words.into_iter().chain(bytes).take(MOST_NAMED)).collect::<Vec<_>>().join("-")
 }
 
 fn kinds(region: Component, field: &[u8], shows_with: impl Fn(usize, usize, &[u8]) -> bool) -> Vec<String> {

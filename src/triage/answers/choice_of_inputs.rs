@@ -51,7 +51,12 @@ pub(crate) fn extend(
         pool.ask(kept.iter().map(Answer::case).collect());
         let mut earlier = pool.candidates.len();
         let mut search = Search::new(Source { sweep_quarters: 3, ..Source::new(op, Share::WHOLE) }, 1);
-        let given = corpus.iter().cloned().chain(near_valid::all()).filter(|case| case.op == op);
+        let given = corpus
+            .iter()
+            .cloned()
+            .chain(near_valid::all())
+            .chain(near_valid::notable())
+            .filter(|case| case.op == op);
         search.source.first.extend(given.chain(source::seeds(op)));
         let runs = search.source.first.len() + if searches { RUNS * weight } else { 0 };
         let deadline = Instant::now() + MOST_TIME * weight as u32 / all_weights as u32;
@@ -196,7 +201,9 @@ fn choose(candidates: &[Candidate], earlier: usize, mut room: usize, fills: bool
     let mut waiting: Vec<&Candidate> = candidates[earlier..].iter().collect();
     waiting.sort_by_key(|candidate| (candidate.oddities, candidate.case.len()));
     let near_valid: FxHashSet<Case> = near_valid::all().collect();
-    let guarded = |it: &Candidate| match !it.reading.is_accepted() && near_valid.contains(&it.case) {
+    let notable: FxHashSet<Case> = near_valid::notable().collect();
+    let is_guarded = |it: &Candidate| !it.reading.is_accepted() && near_valid.contains(&it.case);
+    let guarded = |it: &Candidate| match is_guarded(it) || notable.contains(&it.case) {
         true => vec![hashed(&it.case)],
         false => Vec::new(),
     };

@@ -217,7 +217,7 @@ fn a_validator_cannot_connect_not_even_from_a_child_process() {
     let example = ["--example", "http://a.example/"];
     sandbox
         .audit("python:eager:itself", "url", "host-allowlist", 1, &example)
-        .exits(2)
+        .exits(3)
         .says("urldiff blocks sockets");
     if cfg!(target_os = "linux") {
         sandbox

@@ -16,7 +16,8 @@ fn with_check(body: &str) -> Sandbox {
 }
 
 fn audit(sandbox: &Sandbox, options: &str) -> Run {
-    let line = format!("audit --json --seed 1 --time 1h --runs 6000 --summary summary.json {options}");
+    let runs = if options.contains("--runs") { "" } else { " --runs 6000" };
+    let line = format!("audit --json --seed 1 --time 1h{runs} --summary summary.json {options}");
     sandbox.run(&line.split(' ').collect::<Vec<_>>())
 }
 
@@ -76,14 +77,40 @@ fn a_dangerous_scheme_has_an_id_of_its_own_and_can_be_permitted() {
 }
 
 #[test]
-fn an_accepted_plain_bypass_hides_no_other() {
-    let sandbox = with_check(
-        "return url.startswith('https://') and urlsplit(url).hostname in ('a.example', 'cdn.example')",
-    );
-    let first = of_ok(&sandbox, "").exits(1).says("stands for its disguises").lines();
-    assert_eq!(causes(&first), ["host-allowed"]);
+fn an_accepted_host_hides_neither_another_host_nor_a_technique() {
+    let sandbox = with_check("return re.fullmatch(r'https://(a|cdn)\\.example/', url)");
+    let first = of_ok(&sandbox, "").exits(1).lines();
+    assert_eq!((causes(&first), &first[0]["audit"]["domain"]), (vec!["host-allowed"], &"cdn.example".into()));
     sandbox.run(&["accept", first[0]["id"].as_str().unwrap(), "--reason", "our CDN"]).exits(0);
-    assert!(causes(&of_ok(&sandbox, "").exits(1).lines()).contains(&"backslash"));
+    of_ok(&sandbox, "").exits(0);
+    for (body, cause) in [
+        ("re.fullmatch(r'https://[a-z.]+/', url)", "host-allowed"),
+        ("url in ('https://a.example/', 'https://cdn.example/', 'https://old.example/')", "host-allowed"),
+        (
+            "url.startswith('https://') and urlsplit(url).hostname in ('a.example', 'cdn.example')",
+            "backslash",
+        ),
+    ] {
+        sandbox.write("checks.py", with_check(&format!("return {body}")).read("checks.py"));
+        let mut new = of_ok(&sandbox, "--runs 20000").exits(1).lines();
+        new.retain(|bypass| bypass["status"] == "new");
+        assert_eq!(causes(&new), [cause], "{body}");
+    }
+}
+
+#[test]
+fn the_classic_flaws_are_tried_first_whatever_the_seed() {
+    for (body, options) in [
+        ("re.fullmatch(r'https://[a-z]+\\.example/', url)", "--policy public-address"),
+        ("re.search(r'(?m)^https://a\\.example/$', url)", ""),
+        (
+            "re.fullmatch('/[a-z%0-9]*', url) and __import__('urllib').parse.unquote(url)",
+            "--policy local-redirect",
+        ),
+        ("re.fullmatch('https://app.corp.example', url)", "--policy origin --allow https://app.corp.example"),
+    ] {
+        of_ok(&with_check(&format!("return {body}")), format!("--runs 1000 {options}").trim_end()).exits(1);
+    }
 }
 
 #[test]
@@ -144,6 +171,11 @@ fn a_broken_check_or_a_harmless_use_is_no_pass() {
     of_ok(&with_check("return url.startswith('https:') and urlsplit(url).hostname"), "")
         .exits(2)
         .says("which is no URL");
+    for lack in ["open('partners.txt')", "__import__('os').environ['NO_SUCH_NAME']"] {
+        of_ok(&with_check(&format!("return url == 'https://a.example/' or {lack}")), "").exits(3);
+    }
+    of_ok(&with_check("return '/'"), "--policy local-redirect").exits(3).says("whatever it gets");
+    of_ok(&with_check("return url == 'https://a.example/'"), "--runs 5").exits(3).says("plainest bypasses");
     let sandbox = with_check("return {'path': '/public'}");
     audit(&sandbox, "--check strict --use python:checks:ok --policy path-prefix")
         .exits(2)
@@ -178,7 +210,7 @@ fn an_escape_is_not_blamed_where_any_percent_sign_would_do() {
         audit(&sandbox, "--check python:checks:ok --use python:uses:cut --example https://b%252ea.a.example")
             .exits(1)
             .lines();
-    assert_eq!((causes(&bypasses), &bypasses[0]["audit"]["fix"]), (vec!["unexplained"], &"".into()));
+    assert_eq!(causes(&bypasses), ["punctuation-ends-host"]);
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn triage_keeps_the_inputs_of_a_parser_that_is_absent() {
 }
 
 #[test]
-fn a_mistyped_folder_stays_missing_and_an_acceptance_without_its_parser_is_no_pass() {
+fn a_mistyped_folder_stays_missing_and_an_acceptance_says_when_it_records_nothing() {
     let sandbox = Sandbox::new();
     for _ in 0..2 {
         sandbox.run(&["triage", "--dir", "typo"]).exits(2);
@@ -91,6 +91,8 @@ fn a_mistyped_folder_stays_missing_and_an_acceptance_without_its_parser_is_no_pa
         .run(&["triage", "--parsers", "mine", "--worker", &format!("mine={}", edited("https-rejected"))])
         .exits(1);
     let id = sandbox.findings().into_keys().find(|id| id.contains(".mine.")).unwrap();
+    sandbox.run(&["accept", &id, "--reason", "known"]).exits(0).says("not recorded");
+    sandbox.write("urldiff.toml", "[workers]\nmine = 'false'\n");
     sandbox.run(&["accept", &id, "--reason", "known"]).exits(3).says("no answers were recorded");
 }
 

@@ -139,6 +139,9 @@ fn no_worker_is_accused_of_what_it_does_not_do() {
         ),
         (findings("resolve", "ruby", &["x:a/../?q", "--base", "x:"]), "query.ruby.absolute-dots-kept"),
         (findings("roundtrip", "python-rfc3986", &["http://a\\b:80"]), "default-port-filled-in"),
+        (findings("roundtrip", "curl", &["file:localhost/?a"]), "path.curl.again.field-not-written"),
+        (findings("roundtrip", "poco", &["--hex", "3a2f2f00"]), "host-cut-at-nul"),
+        (findings("resolve", "poco", &[".", "--base", "A:a//"]), "path.poco.scheme-normalized"),
     ];
     for (found, bystander) in only_opens_the_way {
         assert!(!found.is_empty() && !found.iter().any(|it| it.contains(bystander)), "{found:?}");

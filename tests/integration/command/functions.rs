@@ -66,7 +66,7 @@ fn a_regex_gives_a_match_and_the_report_lists_what_was_missed() {
     let fault = "if __import__('re').fullmatch(r'/v\\d{3}-(?:red|blue)', path):\n        path = '/'\n    if hash(text) == 0.5:\n        path = 'never'";
     let sandbox = planted("subject.py", fault);
     search(&sandbox, PYTHON, 20_000, &[]).exits(1).says("Reached 98% of the ");
-    assert_eq!(blamed(&sandbox)[0]["witness"], "/v000-red");
+    assert!(blamed(&sandbox).iter().map(|it| &it["witness"]).eq(["/v000-blue", "/v000-red"]));
     assert!(sandbox.read("corpus/work/report.html").contains("path = &#x27;never&#x27;"));
     sandbox.run(&["report", "--format", "markdown"]).says("`path = 'never'`");
 }
@@ -125,7 +125,7 @@ fn a_wrapper_that_fails_says_where() {
         ("import nowhere\n", "subject.py\", line 1"),
         ("def parse(text):\n    return splitt(text)\n", "subject.py\", line 2, in parse"),
         ("def parse(text):\n    return {'hostname': text}\n", "A parser returns a dict with some of"),
-        ("def parse(text):\n    return {'query': [text]}\n", "neither text nor a number"),
+        ("def parse(text):\n    return {'query': [text]}\n", "neither text nor an integer"),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("subject.py", source);
@@ -274,4 +274,39 @@ fn the_report_on_a_bundled_worker_has_a_program_that_runs() {
         }
     }
     assert!(seen.len() > 30, "{seen:?}");
+}
+
+const ON_CORP: &str = "if host and host.endswith('.corp'):\n        host = 'gw.example'";
+
+#[test]
+fn an_accepted_fault_does_not_hide_one_that_waits_for_another_word() {
+    let sandbox = planted("subject.py", ON_CORP);
+    search(&sandbox, PYTHON, 10_000, &[]).exits(1).says("unexplained-word-corp-in-host");
+    sandbox.run(&["accept", "--all", "--reason", "known", "--parsers", PYTHON]).exits(0);
+    let second =
+        format!("{ON_CORP}\n    if host and host.endswith('.bank.com'):\n        host = 'evil.example'");
+    sandbox.write("subject.py", planted("subject.py", &second).read("subject.py"));
+    search(&sandbox, PYTHON, 10_000, &[]).exits(1).says("unexplained-word-bank-com-in-host");
+}
+
+#[test]
+fn what_was_accepted_without_its_word_stays_accepted() {
+    let sandbox = planted("subject.py", ON_CORP);
+    search(&sandbox, PYTHON, 10_000, &[]).exits(1);
+    sandbox.run(&["accept", "--all", "--reason", "known", "--parsers", PYTHON]).exits(0);
+    let id = blamed(&sandbox)[0]["id"].as_str().unwrap().to_owned();
+    let earlier = format!("{}-dot-in-host-letter-in-host", id.split_once("-word-").unwrap().0);
+    let file = format!("reports/{id}.json");
+    sandbox.write(&format!("reports/{earlier}.json"), sandbox.read(&file).replace(&id, &earlier));
+    std::fs::remove_file(sandbox.path(&file)).unwrap();
+    sandbox.run(&["replay", "--parsers", PYTHON]).exits(0);
+    assert_eq!(sandbox.findings()[&id]["status"], "accepted");
+}
+
+#[test]
+fn a_component_that_is_never_given_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("subject.py", "def parse(text):\n    return {'hostname': 'x', 'port': None}\n");
+    search(&sandbox, PYTHON, 100, &[])
+        .says("does not give them: scheme, userinfo, host, path, query, fragment.");
 }
