@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | none | [`strict`] and [`guards`] |
 //! | `idn` | international domain names in `strict` |
+//! | `fetch` | `fetch`, a client that goes only to public addresses |
 //! | `harness` | the `Parser` trait, the linked parsers, `fuzz_target!` and `audit` |
 //! | `cli` (default) | the `urldiff` command |
 // Some of the harness is only called by the command.
@@ -14,6 +15,9 @@
 pub mod strict;
 
 pub mod guards;
+
+#[cfg(feature = "fetch")]
+pub mod fetch;
 
 #[cfg(feature = "harness")]
 mod whatwg;

@@ -1,9 +1,4 @@
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.PrintWriter;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -12,29 +7,8 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 
 /** The Java workers of urldiff. The one argument is "uri" or "url". */
-public final class Worker {
+public final class Worker extends Protocol {
     private Worker() {}
-
-    private static String inHex(String text) {
-        StringBuilder hex = new StringBuilder();
-        for (byte octet : text.getBytes(UTF_8)) {
-            hex.append(Character.forDigit((octet >> 4) & 15, 16)).append(Character.forDigit(octet & 15, 16));
-        }
-        return hex.toString();
-    }
-
-    private static String fromHex(String hex) {
-        byte[] bytes = new byte[hex.length() / 2];
-        for (int at = 0; at < bytes.length; at++) {
-            int high = Character.digit(hex.charAt(2 * at), 16);
-            bytes[at] = (byte) (high << 4 | Character.digit(hex.charAt(2 * at + 1), 16));
-        }
-        return new String(bytes, UTF_8);
-    }
-
-    private static String field(String name, String value) {
-        return value == null ? "" : " " + name + "=" + inHex(value);
-    }
 
     private static String port(int number) {
         return field("port", number == -1 ? null : Integer.toString(number));
@@ -101,20 +75,10 @@ public final class Worker {
 
     public static void main(String[] arguments) throws IOException {
         boolean asUrl = arguments[0].equals("url");
-        PrintWriter output = new PrintWriter(System.out);
-        output.print("urldiff-worker 1 version=" + System.getProperty("java.version")
+        serve("version=" + System.getProperty("java.version")
                 + " standard=rfc3986 ops=parse,resolve" + (asUrl ? ",percent" : "")
                 + " fields=scheme,userinfo,host,port,path,query,fragment,serialized"
-                + (asUrl ? ",decoded,encoded\n" : "\n"));
-        output.flush();
-        BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        for (String line = input.readLine(); line != null; line = input.readLine()) {
-            if (line.isEmpty()) {
-                output.flush();
-            } else {
-                output.print(answer(asUrl, line) + "\n");
-            }
-        }
-        output.flush();
+                + (asUrl ? ",decoded,encoded" : ""),
+                request -> answer(asUrl, request));
     }
 }

@@ -3,19 +3,36 @@
 
 const http = require("http");
 const https = require("https");
-const tls = require("tls");
 const legacy = require("url");
 
-const { blockSockets } = require("./offline.cjs");
+const { Network, install } = require("./network.cjs");
+const { PUBLIC_ADDRESS, blockSockets } = require("./offline.cjs");
+const { importPackage } = require("./packages.cjs");
 const { serve } = require("./protocol.cjs");
 
-let dialed;
+// Every name resolves, so that each is seen, and the first dial ends the fetch.
+class Stopping extends Network {
+  lookUp(name) {
+    this.name = name;
+    return [PUBLIC_ADDRESS];
+  }
 
-function hook(first) {
-  const { host, port } = Array.isArray(first) ? first[0] : first;
-  const name = host || "localhost";
-  dialed = { host: name.includes(":") ? `[${name}]` : name, port: String(port) };
-  throw new Error("stopped");
+  dial(address, port) {
+    const name = this.name ?? address;
+    this.dialed ??= { host: name.includes(":") ? `[${name}]` : name, port: String(port) };
+    return false;
+  }
+}
+
+const network = new Stopping();
+const client = process.argv[2];
+const axios = client === "axios" ? importPackage("axios") : null;
+
+// Of the global dispatchers, the one with the highest number is the agent itself.
+function agentOfFetch() {
+  const names = Object.getOwnPropertySymbols(globalThis).map(({ description }) => description);
+  const newest = names.filter((name) => name?.startsWith("undici.globalDispatcher.")).sort().at(-1);
+  return globalThis[Symbol.for(newest)].constructor;
 }
 
 const CLIENTS = {
@@ -28,27 +45,27 @@ const CLIENTS = {
   // A pool for each host would fill the memory, so each request gets an agent of its own.
   async fetch(url) {
     const request = new Request(url);
-    const Agent = globalThis[Symbol.for("undici.globalDispatcher.1")].constructor;
+    const Agent = agentOfFetch();
     await fetch(request, { dispatcher: new Agent() });
   },
+  axios: (url) => axios.exports.get(url, { proxy: false }),
 };
 
 async function dial(url) {
-  dialed = null;
+  network.name = network.dialed = null;
   let problem = new Error("it dials nothing");
   try {
-    await CLIENTS[process.argv[2]](url);
+    await CLIENTS[client](url);
   } catch (error) {
     problem = error;
   }
-  if (!dialed) throw problem;
-  return dialed;
+  if (!network.dialed) throw problem;
+  return network.dialed;
 }
 
 async function main() {
-  blockSockets(hook);
-  // Setting TLS up would take most of the time.
-  tls.connect = hook;
+  blockSockets();
+  install(network);
   for (const scheme of ["http", "https"]) {
     const { host, port } = await dial(`${scheme}://a.example:81/`).catch(() => ({}));
     if (host !== "a.example" || port !== "81") {
@@ -56,8 +73,8 @@ async function main() {
       process.exit(1);
     }
   }
-  const standard = process.argv[2] === "fetch" ? "whatwg" : "rfc3986";
-  await serve({ standard, fields: "host,port", operations: { parse: dial }, isRefusal: () => true });
+  const standard = client === "http" ? "rfc3986" : "whatwg";
+  await serve({ version: axios?.version, standard, fields: "host,port", operations: { parse: dial }, isRefusal: () => true });
 }
 
 main();

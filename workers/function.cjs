@@ -1,4 +1,4 @@
-// Runs a function of the user's. The arguments are `parse` or `decide`, a standard, a module or file, and its name.
+// Runs a function of the user's. The arguments are a role, a standard, a module or file, and its name.
 "use strict";
 
 const fs = require("fs");
@@ -7,7 +7,8 @@ const path = require("path");
 const { pathToFileURL } = require("url");
 const { inspect } = require("util");
 
-const { blockSockets, resolveByTable } = require("./offline.cjs");
+const fetcher = require("./fetcher.cjs");
+const { blockSockets, byTable, resolveWith } = require("./offline.cjs");
 const { BrokenWrapper, NOT_EXPOSED, serve } = require("./protocol.cjs");
 const { loadedFiles } = require("./trace.cjs");
 
@@ -59,7 +60,7 @@ function importedLibraries() {
   return packages.slice(0, 60).map(({ name, version }) => `${name}@${version}`).join(",");
 }
 
-async function asCheck(call) {
+async function asCheck(call, probe) {
   const decide = async (url) => {
     let result;
     try {
@@ -75,9 +76,16 @@ async function asCheck(call) {
     return { serialized: typeof result === "string" || result instanceof URL ? String(result) : null };
   };
   // A check may import its library only when it is called.
-  await stackOf(call, PROBES[0]);
+  await stackOf(call, probe);
   const isRefusal = (error) => error instanceof Denied;
   return { fields: "serialized", operations: { decide }, isRefusal, libraries: importedLibraries() };
+}
+
+// Its result does not count. A probe with a host could fill a cache of look-ups.
+async function asFetcher(call, network) {
+  const check = await asCheck(async (url) => (await call(url), true), "");
+  const decide = fetcher.observed(check.operations.decide, network, new Denied("it dials nothing"));
+  return { ...check, operations: { decide } };
 }
 
 // Only its own properties count. The `host` that a `URL` inherits has the port in it.
@@ -122,16 +130,20 @@ async function asParser(call) {
 }
 
 async function main() {
-  blockSockets();
-  resolveByTable();
+  const [role, standard, module, name] = process.argv.slice(2);
+  const network = role === "fetch" && fetcher.prepare();
+  if (!network) {
+    blockSockets();
+    resolveWith(byTable);
+  }
   // What the function prints must not pass for a reply.
   process.stdout.write = process.stderr.write.bind(process.stderr);
-  const [role, standard, module, name] = process.argv.slice(2);
   const loaded = await import(pathToFileURL(locate(module)));
   const owner = [loaded, loaded.default].find((exports) => typeof exports?.[name] === "function");
   if (!owner) throw `${module} exports no function ${name}`;
   const call = (url) => owner[name](url);
-  await serve({ ...(await (role === "decide" ? asCheck(call) : asParser(call))), standard });
+  const roles = { parse: () => asParser(call), decide: () => asCheck(call, PROBES[0]), fetch: () => asFetcher(call, network) };
+  await serve({ ...(await roles[role]()), standard });
 }
 
 main().catch((error) => {

@@ -1,10 +1,9 @@
 // The Node.js workers of urldiff. The one argument names the API.
 "use strict";
 
-const { createRequire } = require("module");
-const path = require("path");
 const legacy = require("url");
 
+const { importPackage } = require("./packages.cjs");
 const { serve } = require("./protocol.cjs");
 
 const URL_FIELDS = "scheme,userinfo,host,port,path,query,fragment,serialized";
@@ -69,10 +68,9 @@ const APIS = {
     },
   }),
   qs: () => {
-    const fromProject = createRequire(path.join(process.cwd(), "index.js"));
-    const qs = fromProject("qs");
+    const { exports: qs, version } = importPackage("qs");
     return {
-      version: fromProject("qs/package.json").version,
+      version,
       fields: "nested",
       operations: { query: (query) => ({ nested: JSON.stringify(qs.parse(query)) }) },
     };

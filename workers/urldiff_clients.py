@@ -1,14 +1,15 @@
-"""Python's HTTP clients, stopped where they would look a host up. The one argument names the client."""
+"""Python's HTTP clients, stopped where they would connect. The one argument names the client."""
 
 from __future__ import annotations
 
+import asyncio
 import platform
-import socket
 import ssl
 import sys
-from typing import Any, Callable, NamedTuple, NoReturn
+from typing import Callable, NamedTuple, NoReturn
 
-from urldiff_offline import block_sockets, looked_up
+from urldiff_network import Network, install
+from urldiff_offline import PUBLIC_ADDRESS, block_sockets, looked_up
 from urldiff_protocol import Fields, Library, serve
 
 
@@ -48,17 +49,45 @@ def httpx() -> Client:
     return Client(httpx.__version__, httpx.Client(trust_env=False).get, (httpx.InvalidURL, httpx.HTTPError))
 
 
-def hook(host: str | bytes | None, port: Any, *_: Any, **__: Any) -> NoReturn:
-    name = looked_up(host)
-    raise Dialed({"host": f"[{name}]" if ":" in name else name, "port": port})
+def aiohttp() -> Client:
+    import aiohttp
+
+    async def start() -> aiohttp.ClientSession:
+        # Its other resolver is in C, past the hook.
+        connector = aiohttp.TCPConnector(resolver=aiohttp.ThreadedResolver(), use_dns_cache=False)
+        return aiohttp.ClientSession(connector=connector)
+
+    loop = asyncio.new_event_loop()
+    session = loop.run_until_complete(start())
+
+    async def get(url: str) -> None:
+        await session.get(url)
+
+    return Client(aiohttp.__version__, lambda url: loop.run_until_complete(get(url)), (aiohttp.ClientError,))
+
+
+class Stopping(Network):
+    """Every name resolves, so that each is seen, and the first dial ends the fetch."""
+
+    name: str | None = None
+
+    def look_up(self, host: str | bytes | None) -> list[str]:
+        self.name = looked_up(host)
+        return [PUBLIC_ADDRESS]
+
+    def dial(self, address: str, port: int) -> NoReturn:
+        name = address if self.name is None else self.name
+        raise Dialed({"host": f"[{name}]" if ":" in name else name, "port": port})
 
 
 def load() -> Library:
+    network = Stopping()
     block_sockets()
-    vars(socket).update(getaddrinfo=hook)
-    client = {make.__name__: make for make in (requests, urlopen, httpx)}[sys.argv[1]]()
+    install(network)
+    client = {make.__name__: make for make in (requests, urlopen, httpx, aiohttp)}[sys.argv[1]]()
 
     def dial(url: str) -> Fields:
+        network.name = None
         try:
             client.get(url)
         except Dialed as dialed:

@@ -1,4 +1,4 @@
-"""Runs a function of the user's. The arguments are `parse` or `decide`, a standard, a module or file, and its name."""
+"""Runs a function of the user's. The arguments are a role, a standard, a module or file, and its name."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Callable
 
-from urldiff_offline import block_sockets, resolve_by_table
+from urldiff_offline import block_sockets, by_table, resolve_with
 from urldiff_protocol import NOT_EXPOSED, BrokenWrapper, Denied, Fields, Library, serve
 
 KEYS = ("scheme", "userinfo", "host", "port", "path", "query", "fragment", "serialized")
@@ -66,7 +66,7 @@ def imported_libraries() -> str:
     return ",".join(f"{name}@{importlib.metadata.version(name)}" for name in names[:60]).replace(" ", "")
 
 
-def as_check(call: Call) -> Library:
+def as_check(call: Call, probe: str) -> Library:
     def decide(url: str) -> Fields:
         try:
             result = call(url)
@@ -85,7 +85,7 @@ def as_check(call: Call) -> Library:
 
     # A check may import its library only when it is called.
     try:
-        call(PROBES[0])
+        call(probe)
     except (Exception, SystemExit):  # noqa: BLE001, S110 - the audit meets it again
         pass
     return Library(platform.python_version(), {"decide": decide}, "serialized", Denied, imported_libraries())
@@ -128,10 +128,16 @@ def as_parser(call: Call) -> Library:
 
 
 def load() -> Library:
-    block_sockets()
-    resolve_by_table()
     sys.dont_write_bytecode = True
     _, role, standard, module, name = sys.argv
+    if role == "fetch":
+        # Only here, as it loads modules that would hide the user's own of the same name.
+        import urldiff_fetcher
+
+        network = urldiff_fetcher.prepare()
+    else:
+        block_sockets()
+        resolve_with(by_table)
     try:
         function: Any = functools.reduce(getattr, name.split("."), load_module(module))
     except Exception as error:  # noqa: BLE001 - whatever the user's module raises
@@ -145,7 +151,11 @@ def load() -> Library:
         result = function(url)
         return event_loop().run_until_complete(result) if inspect.iscoroutine(result) else result
 
-    return (as_check(call) if role == "decide" else as_parser(call))._replace(standard=standard)
+    if role == "fetch":
+        # Its result does not count. A probe with a host could fill a cache of look-ups.
+        check = as_check(lambda url: (call(url), True)[1], probe="")
+        return check._replace(operations={"decide": urldiff_fetcher.observed(check.operations["decide"], network)})
+    return (as_check(call, PROBES[0]) if role == "decide" else as_parser(call))._replace(standard=standard)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ pub(super) fn of(
             let what = techniques.iter().map(|technique| technique.what).collect::<Vec<_>>().join(" and ");
             let text = shown(Some(plain));
             let seen = match stack.allowed(pair.check, plain) {
+                None if stack.network.is_some() => format!("It refuses {text}, which names the same place."),
                 None => format!("{used} goes the same way with {text}, which the check denies."),
                 Some(passed) if passed.output != *plain => {
                     format!(

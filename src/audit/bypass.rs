@@ -4,6 +4,7 @@ use super::advice;
 use super::builtin_steps::Step;
 use super::chain::{Chain, Passed, Stage};
 use super::diagnosis::Diagnosis;
+use super::fetch::Story;
 use super::goal::Goal;
 use super::policies::{Input, shown};
 use super::stack::{Pair, Stack, Trial};
@@ -30,6 +31,7 @@ pub struct Bypass {
     pub(crate) places: [Option<Vec<u8>>; 2],
     /// The one domain that the check allows in this way.
     pub(crate) domain: Option<String>,
+    pub(crate) story: Option<Story>,
 }
 
 /// The diagnosis is that of the example. `None` if the pair does not let both inputs through this time.
@@ -39,12 +41,17 @@ pub(super) fn tell(stack: &Stack, pair: Pair, witness: Vec<u8>, diagnosis: &Diag
     let places = [goal.place(&minimal.checked?.reading), goal.place(&minimal.used?)];
     let Trial { checked, used, breach } = stack.try_out(pair, &example);
     let did = (goal.policy.rules().tell)(&goal.settings, breach?, &used?);
-    let user = &stack.uses[pair.used].name;
+    let user = match &stack.uses[pair.used].name[..] {
+        _ if stack.network.is_some() => "the fetch",
+        name if name == Step::AsIs.name() => "the use",
+        name => name,
+    };
     let [why, fix] = advice::of(stack, pair, diagnosis);
     Some(Bypass {
         cause: diagnosis.key(),
         saw: what_it_saw(goal, &stack.checks[pair.check], &checked?, &example),
-        did: format!("{} {did}", if user == Step::AsIs.name() { "the use" } else { user }),
+        did: format!("{user} {did}"),
+        story: stack.network.as_ref().map(|network| network.story(goal, &example)),
         witness,
         example,
         why,
@@ -61,7 +68,11 @@ fn what_it_saw(goal: &Goal, check: &Chain, passed: &Passed, input: &[u8]) -> Str
         input => input.filed_under().1.name(),
     };
     let sees = match goal.place(&passed.reading) {
-        _ if matches!(check.last(), Stage::Validator(_)) || goal.input().is_used_as_text() => String::new(),
+        _ if matches!(check.last(), Stage::Validator(_) | Stage::Fetcher(_))
+            || goal.input().is_used_as_text() =>
+        {
+            String::new()
+        }
         Some(place) => format!(" sees the {noun} {}, and", shown(Some(&place))),
         None => format!(" sees no {noun}, and"),
     };

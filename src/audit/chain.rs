@@ -20,6 +20,8 @@ pub(crate) enum Stage {
     Server(ParserId),
     /// It only decides, and may rewrite.
     Validator(ParserId),
+    /// It allows an input if it dials anything. It is the use too.
+    Fetcher(ParserId),
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +51,12 @@ impl Chain {
 
     /// As a use. Where the policy is about the text, that is what its first parser would get.
     pub(super) fn run(&self, goal: &Goal, oracle: &Oracle, inputs: &[&[u8]]) -> Vec<Option<Passed>> {
+        if let Stage::Fetcher(_) = self.last() {
+            // What it refuses goes nowhere, but an experiment must know where it would have gone.
+            let [dialled, named] = [self.last(), Stage::Reader(ParserId::STRICT)]
+                .map(|stage| stage.run(goal, oracle, inputs, &mut |_| ()));
+            return dialled.into_iter().zip(named).map(|(dialled, named)| dialled.or(named)).collect();
+        }
         if !goal.input().is_used_as_text() {
             return Self::run_stages(&self.stages, goal, oracle, inputs, &mut |_| ());
         }
@@ -70,8 +78,9 @@ impl Chain {
         inputs: &[&[u8]],
         refused: Refused<'_>,
     ) -> Vec<Option<Passed>> {
-        // No server hands on a target that does not start with a slash.
-        let is_input = |input: &[u8]| goal.input() != Input::RequestTarget || input.starts_with(b"/");
+        let is_input = |input: &[u8]| {
+            goal.input() != Input::RequestTarget || goal.without_origin(input).starts_with(b"/")
+        };
         let start = |input: &&[u8]| {
             is_input(input).then(|| Passed { reading: Reading::accepted(), output: input.to_vec() })
         };
@@ -114,14 +123,23 @@ impl Stage {
     pub(super) fn parser(self) -> Option<ParserId> {
         match self {
             Self::Step(_) => None,
-            Self::Reader(id) | Self::Server(id) | Self::Validator(id) => Some(id),
+            Self::Reader(id) | Self::Server(id) | Self::Validator(id) | Self::Fetcher(id) => Some(id),
         }
     }
 
     fn run(self, goal: &Goal, oracle: &Oracle, texts: &[&[u8]], refused: Refused<'_>) -> Vec<Option<Passed>> {
+        // The code behind a server gets the path, whichever form the target had.
+        let paths: Vec<&[u8]>;
+        let mut texts = texts;
+        if goal.has_absolute_targets && !matches!(self, Self::Server(_)) {
+            paths = texts.iter().map(|text| goal.without_origin(text)).collect();
+            texts = &paths;
+        }
         let parser = match self {
             Self::Step(step) => return texts.iter().map(|text| Some(take_step(step, goal, text))).collect(),
-            Self::Reader(id) | Self::Server(id) | Self::Validator(id) => oracle.parser(id),
+            Self::Reader(id) | Self::Server(id) | Self::Validator(id) | Self::Fetcher(id) => {
+                oracle.parser(id)
+            }
         };
         let is_reader = matches!(self, Self::Reader(_));
         let op = if is_reader { operation(goal.input(), parser) } else { Op::Parse };

@@ -7,9 +7,12 @@ use crate::model::Reading;
 use crate::strict::split;
 
 /// Most methods apply one of the policy's [`Rules`](super::policies::Rules), which say what they mean.
+#[derive(Clone)]
 pub(crate) struct Goal {
     pub policy: Policy,
     pub settings: Settings,
+    /// Whether targets such as `http://a.example/admin` are inputs. Only a server gets them as they were sent.
+    pub has_absolute_targets: bool,
 }
 
 impl Goal {
@@ -23,7 +26,7 @@ impl Goal {
         {
             return Err(format!("{policy} has no use for --scheme"));
         }
-        Ok(Self { policy, settings })
+        Ok(Self { policy, settings, has_absolute_targets: false })
     }
 
     /// The options of `audit` that give these settings.
@@ -52,6 +55,12 @@ impl Goal {
     pub(super) fn allowed_host(&self) -> String {
         let allowed = self.settings.allow[0].as_bytes();
         String::from_utf8_lossy(split::reference(allowed).host.unwrap_or(allowed)).into_owned()
+    }
+
+    /// `/admin` for `http://a.example/admin`, if that is an input. Any other text stays as it is.
+    pub(super) fn without_origin<'a>(&self, target: &'a [u8]) -> &'a [u8] {
+        let rest = self.has_absolute_targets.then(|| split::after_origin(target, &self.settings.site()));
+        rest.flatten().unwrap_or(target)
     }
 
     pub(super) fn ordinary(&self) -> String {

@@ -16,6 +16,7 @@ mod builtin_steps;
 mod bypass;
 mod chain;
 mod diagnosis;
+pub(crate) mod fetch;
 mod goal;
 mod in_process_stages;
 mod policies;

@@ -104,6 +104,7 @@ impl Audit {
             uses: vec![Chain::of(used.name(), Stage::Reader(ParserId::subject(1, used.standard())))],
             oracle: Oracle::new(vec![Box::new(check), used]),
             libraries: Vec::new(),
+            network: None,
         };
         check_start(&stack, &self.examples)?;
         let budget = Budget { runs: Some(self.runs), ..Budget::default() };
@@ -115,12 +116,8 @@ impl Audit {
         Ok(Report {
             tried: results.tally.tried,
             allowed: results.tally.allowed[0],
-            bypasses: bypasses(
-                &results,
-                Pair { check: 0, used: 0 },
-                Listing { is_late: &|| false, is_accepted: &|_| false },
-            )
-            .0,
+            bypasses: bypasses(&results, Pair::ONLY, Listing { is_late: &|| false, is_accepted: &|_| false })
+                .0,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::chain::{Chain, Stage, operation};
 use super::policies::Input;
-use super::stack::Stack;
+use super::stack::{Pair, Stack, Trial};
 use super::starting_inputs;
 use super::tally::Tally;
 use crate::model::{Op, Request, safe_text};
@@ -31,6 +31,19 @@ pub(crate) fn check_start(stack: &Stack, examples: &[Vec<u8>]) -> Result<(), Err
     }
     for check in 0..stack.checks.len() {
         check_result(stack, check, examples)?;
+        if stack.network.is_some() && stack.harmless(Pair::ONLY, examples).is_empty() {
+            let (name, ordinary) = (&stack.checks[check].name, stack.goal.ordinary());
+            let what = match stack.try_out(Pair::ONLY, ordinary.as_bytes()) {
+                Trial { checked: Some(_), used: Some(place), breach: Some(breach) } => {
+                    let did = (stack.goal.policy.rules().tell)(&stack.goal.settings, breach, &place);
+                    format!(" (it {did}; what a proxy would do cannot be audited)")
+                }
+                _ => words_on(stack, check, ordinary.as_bytes()),
+            };
+            return Err(Error(format!(
+                "{name} does not fetch {ordinary}{what}. Give a URL that it does fetch with --example"
+            )));
+        }
         if let Some(denied) = examples.iter().find(|example| stack.allowed(check, example).is_none()) {
             let (name, words) = (&stack.checks[check].name, words_on(stack, check, denied));
             return Err(Error(format!(
@@ -112,7 +125,9 @@ pub(crate) fn check_tally(stack: &Stack, tally: &Tally) -> Result<(), Error> {
 
 /// What a validator itself says, which may be an exception that has nothing to do with the input.
 fn words_on(stack: &Stack, check: usize, input: &[u8]) -> String {
-    let [Stage::Validator(id)] = stack.checks[check].stages[..] else { return String::new() };
+    let [Stage::Validator(id) | Stage::Fetcher(id)] = stack.checks[check].stages[..] else {
+        return String::new();
+    };
     let reading = stack.oracle.parser(id).read_all(&[Request::new(Op::Parse, input)]).remove(0);
     let (message, raises) = (reading.message, if reading.crash.is_some() { "it raises " } else { "" });
     message
@@ -166,5 +181,6 @@ fn can_serve(stack: &Stack, stage: Stage) -> bool {
                 && read().is_some_and(|it| goal.place(&it).is_some())
         }
         Stage::Step(_) | Stage::Validator(_) => true,
+        Stage::Fetcher(_) => goal.input() == Input::Url,
     }
 }

@@ -23,6 +23,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The host of the base.
+    pub(crate) fn site(&self) -> String {
+        let host = crate::strict::split::reference(self.base.as_bytes()).host;
+        String::from_utf8_lossy(host.unwrap_or_default()).to_ascii_lowercase()
+    }
+
     /// The path and the parameter go into servers' configurations and into inputs as they are.
     pub(super) fn check_names(&mut self) -> Result<(), String> {
         let is_plain = |text: &str, marks: &str| {

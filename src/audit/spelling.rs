@@ -21,6 +21,8 @@ pub(super) enum Spelling {
     Capital,
     /// With the ordinary input before it or after it.
     Twice,
+    /// With the scheme and the host of the site before it.
+    Absolute,
 }
 
 impl Spelling {
@@ -67,6 +69,7 @@ impl Spelling {
             Self::Capital => {
                 place(|c| c.is_ascii_lowercase(), rng).map(|at| put(at, 1, &text[at..=at].to_uppercase()))
             }
+            Self::Absolute => text.starts_with('/').then(|| format!("http://{}{text}", goal.settings.site())),
             Self::Twice if rng.bool() => Some(format!("{text}&{}", goal.ordinary())),
             Self::Twice => Some(format!("{}&{text}", goal.ordinary())),
         };

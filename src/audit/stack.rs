@@ -1,6 +1,7 @@
 //! The checks and the uses of one audit, and what a pair of them does with one input.
 
 use super::chain::{Chain, Passed};
+use super::fetch::{Network, Story};
 use super::goal::Goal;
 use super::policies::{Breach, Input};
 use crate::model::{Case, Component, Op, Reading};
@@ -14,6 +15,8 @@ pub(crate) struct Stack {
     pub uses: Vec<Chain>,
     /// The name and the version of each library that a check has loaded.
     pub libraries: Vec<(String, String)>,
+    /// Only for a fetcher, which is both the check and the use.
+    pub network: Option<Network>,
 }
 
 /// One of a stack's checks and one of its uses, by their places.
@@ -21,6 +24,11 @@ pub(crate) struct Stack {
 pub(crate) struct Pair {
     pub check: usize,
     pub used: usize,
+}
+
+impl Pair {
+    /// In a stack with one check and one use.
+    pub(crate) const ONLY: Self = Self { check: 0, used: 0 };
 }
 
 pub(super) struct Trial {
@@ -74,6 +82,14 @@ impl Stack {
         self.goal.breach(&self.read(&self.uses[used], &self.allowed(check, input)?.output)?)
     }
 
+    /// Whether a stored witness gets through, on the network of its story if it has one.
+    pub(crate) fn repeats(&self, pair: Pair, input: &[u8], story: Option<&Story>) -> Result<bool, String> {
+        match self.network.as_ref().zip(story) {
+            Some((network, story)) => network.gets_through(&self.goal, input, &story.network),
+            None => Ok(self.bypass(pair, input).is_some()),
+        }
+    }
+
     /// The examples, the ordinary input, and a plain one that the policy forbids.
     pub(crate) fn parents_for_words(&self, op: Op, examples: &[Vec<u8>]) -> Vec<Case> {
         let forbidden = match self.goal.input() {
@@ -91,6 +107,10 @@ impl Stack {
         let local = (self.goal.input() == Input::Redirect).then(|| "/p".to_owned());
         let mut inputs: Vec<Vec<u8>> =
             local.into_iter().chain([self.goal.ordinary()]).map(Vec::from).collect();
+        // A fetcher may treat the two schemes each in its own way.
+        inputs.extend(
+            self.network.as_ref().map(|_| self.goal.ordinary().replacen("https:", "http:", 1).into()),
+        );
         inputs.extend_from_slice(examples);
         inputs
             .retain(|input| self.allowed(pair.check, input).is_some() && self.bypass(pair, input).is_none());

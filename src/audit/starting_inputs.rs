@@ -14,7 +14,7 @@ use crate::strict::split;
 
 pub(crate) const LONGEST: usize = 1024;
 /// So often each technique, and each pair of them, is applied to a template.
-const ROUNDS: usize = 64;
+pub(super) const ROUNDS: usize = 64;
 
 /// `examples` are inputs that the check is known to allow.
 pub(super) fn source(goal: &Goal, examples: &[Vec<u8>], seed: u64) -> Source {
@@ -109,9 +109,11 @@ fn of_policy(goal: &Goal, forbidden: &str) -> Vec<String> {
         c => c.into(),
     };
     let templates = goal.policy.rules().templates.concat();
-    let filled = templates.iter().map(|template| template.chars().map(fill).collect::<String>());
+    let mut filled: Vec<String> =
+        templates.iter().map(|template| template.chars().map(fill).collect()).collect();
+    filled.extend(goal.has_absolute_targets.then(|| format!("http://{}{forbidden}", goal.settings.site())));
     // A check may want https, and then the plain http of a template would be all that it sees.
-    filled.flat_map(|text| [text.replacen("http:", "https:", 1), text]).collect()
+    filled.into_iter().flat_map(|text| [text.replacen("http:", "https:", 1), text]).collect()
 }
 
 /// A check may want more than the policy does, and an example shows what: a path, a port, a suffix.

@@ -27,12 +27,22 @@ pub(super) struct Technique {
     undo: fn(&Goal, &[u8]) -> Vec<u8>,
 }
 
+const ABSOLUTE: &str = "absolute-target";
 const ANY: fn(Input) -> bool = |input| input != Input::Origin;
 const HAS_PATH: fn(Input) -> bool = |input| input.has_host() || input == Input::RequestTarget;
 const IS_QUERY: fn(Input) -> bool = |input| input == Input::Query;
 
 /// In the order in which they are undone.
 pub(super) static SPELLINGS: &[Technique] = &[
+    Technique {
+        name: ABSOLUTE,
+        why: "A request may have a whole URL as its target. One side goes by its path, and the other by all of it.",
+        what: "a scheme and a host before the path",
+        fix: "Match the path, and not the whole target: in HAProxy, `path_beg` in place of `url_beg`.",
+        spelling: Absolute,
+        applies_to: |input| input == Input::RequestTarget,
+        undo: |goal, text| goal.without_origin(text).to_vec(),
+    },
     Technique {
         name: "tab",
         why: "One side drops tabs and newlines wherever they stand, and the other does not.",
@@ -314,7 +324,8 @@ pub(super) static DECOYS: &[Technique] = &[
 
 /// Those that an input of this audit can have.
 pub(super) fn of(goal: &Goal) -> impl Iterator<Item = &'static Technique> {
-    SPELLINGS.iter().chain(DECOYS).filter(|technique| (technique.applies_to)(goal.input()))
+    let applies = SPELLINGS.iter().chain(DECOYS).filter(|technique| (technique.applies_to)(goal.input()));
+    applies.filter(|technique| technique.name != ABSOLUTE || goal.has_absolute_targets)
 }
 
 /// Why a spelling of this name lets an input through, and how to stop it.
@@ -329,7 +340,13 @@ pub(crate) fn advice_on(name: &str) -> Option<[&'static str; 2]> {
 impl Technique {
     /// `None` if the text has no such spelling.
     pub(super) fn undone(&self, goal: &Goal, text: &[u8]) -> Option<Vec<u8>> {
-        (self.applies_to)(goal.input()).then(|| (self.undo)(goal, text)).filter(|plain| plain != text)
+        if !(self.applies_to)(goal.input()) {
+            return None;
+        }
+        // The `//` of an absolute target is no doubled slash.
+        let rest = if self.name == ABSOLUTE { text } else { goal.without_origin(text) };
+        let plain = Some((self.undo)(goal, rest)).filter(|plain| plain != rest)?;
+        Some([&text[..text.len() - rest.len()], &plain].concat())
     }
 
     /// Too few slashes, or too many, hide the host from the other techniques.

@@ -4,12 +4,14 @@ use anyhow::Result;
 
 use super::exit::bad_input;
 use super::parser_choice::{Choice, Kind};
+use crate::audit::fetch::{self, Fetcher, Network};
 use crate::audit::sanity_checks::unfitness;
 use crate::audit::{Chain, Goal, Input, Program, Stack, Stage, Step};
 use crate::cli::parser_choice::start;
 use crate::oracle::{Oracle, ParserId};
+use crate::parsers::launch::Runtime;
 use crate::parsers::launch::function::Role;
-use crate::parsers::worker::{Tracer, Worker};
+use crate::parsers::worker::{Launch, Tracer, Worker};
 use crate::parsers::{Parser, references};
 use crate::search::words::{self, Word};
 
@@ -36,10 +38,13 @@ pub(super) struct Insight {
 /// every such parser is tried as the use.
 pub(super) fn stack(
     choice: &Choice,
-    goal: Goal,
+    mut goal: Goal,
     check: Option<&str>,
     used: Option<&str>,
 ) -> Result<(Stack, Insight)> {
+    let first = check.and_then(|chain| chain.split(',').next()).map(str::trim);
+    goal.has_absolute_targets = goal.input() == Input::RequestTarget
+        && first.is_some_and(|name| choice.kind(name).is_ok_and(|kind| kind == Kind::Server));
     // A policy about the text needs no use to read it.
     let used = used.or(goal.input().is_used_as_text().then_some(Step::AsIs.name()));
     let mut stages = Stages {
@@ -55,8 +60,14 @@ pub(super) fn stack(
     let (mut checks, mut uses) =
         if check.and(used).is_none() { stages.everyone()? } else { Default::default() };
     let Stages { programs, libraries, insight, .. } = stages;
-    let mut stack =
-        Stack { oracle: Oracle::new(programs), goal, checks: Vec::new(), uses: Vec::new(), libraries };
+    let mut stack = Stack {
+        oracle: Oracle::new(programs),
+        goal,
+        checks: Vec::new(),
+        uses: Vec::new(),
+        libraries,
+        network: None,
+    };
     checks.retain(|chain| check.is_none() && unfitness(&stack, chain, true).is_none());
     uses.retain(|chain| used.is_none() && unfitness(&stack, chain, false).is_none());
     (stack.checks, stack.uses) =
@@ -67,6 +78,41 @@ pub(super) fn stack(
             stack.goal.policy
         )));
     }
+    Ok((stack, insight))
+}
+
+/// The stack of `--fetch`.
+pub(super) fn fetcher(choice: &Choice, goal: Goal, name: &str) -> Result<(Stack, Insight)> {
+    if !choice.function(name)?.is_some_and(|it| matches!(it.call.runtime, Runtime::Python | Runtime::Node)) {
+        return Err(bad_input(format!(
+            "--fetch takes python:FILE:FUNCTION or node:FILE:FUNCTION, and not {name:?}"
+        )));
+    }
+    if goal.input() != Input::Url {
+        return Err(bad_input(format!(
+            "--fetch serves public-address and host-allowlist, and not {}",
+            goal.policy
+        )));
+    }
+    let worker = start::function(choice, name, Role::Fetcher)?.into_validator();
+    let (libraries, insight) = (
+        worker.libraries().to_vec(),
+        Insight { tracers: Vec::from_iter(worker.tracer()), words: Vec::new() },
+    );
+    let (own_name, command) = (name.to_owned(), worker.launch.command.clone());
+    // A launch of its own, since with a script its answers may well differ from call to call.
+    let start =
+        move || Ok(Box::new(Worker::start(Launch::new(&own_name, command.clone()))?.into_validator()) as _);
+    let fetcher = Fetcher::new(Box::new(worker), &goal);
+    let stage = Stage::Fetcher(ParserId::subject(0, fetcher.standard()));
+    let stack = Stack {
+        goal,
+        oracle: Oracle::new(vec![Box::new(fetcher)]),
+        checks: vec![Chain::of(name, stage)],
+        uses: vec![Chain::of(fetch::USE, stage)],
+        libraries,
+        network: Some(Network::new(Box::new(start))),
+    };
     Ok((stack, insight))
 }
 
@@ -88,9 +134,18 @@ impl Stages<'_> {
             (Ok(Kind::Reference), _) => {
                 Stage::Reader(ParserId::reference_for(references::named(name).expect("it is one")))
             }
-            (Ok(Kind::Server), _) => {
-                let denied = is_check.then_some(&self.goal.settings.protect[..]);
-                Stage::Server(self.add(start::server(self.choice, name, takes_rules, denied)?))
+            (Ok(Kind::Server), _) => Stage::Server(self.add(start::server(
+                self.choice,
+                name,
+                takes_rules,
+                &self.goal.settings,
+                is_check,
+            )?)),
+            (Ok(Kind::Router), _) if is_check => {
+                return Err(bad_input(format!("{name} denies nothing; it serves as the --use")));
+            }
+            (Ok(Kind::Router), _) => {
+                Stage::Server(self.add(start::router(self.choice, name, &self.goal.settings.protect)?))
             }
             (Ok(Kind::Function), _) => {
                 let worker = start::function(self.choice, name, Role::Check)?.into_validator();

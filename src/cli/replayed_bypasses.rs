@@ -10,8 +10,6 @@ use crate::model::safe_text;
 use crate::parsers::launch::function::Function;
 use crate::triage::{AuditRecord, Finding};
 
-const PAIR: Pair = Pair { check: 0, used: 0 };
-
 pub(super) struct Replayer<'a> {
     choice: &'a Choice,
     /// The functions of `--trust`.
@@ -33,10 +31,9 @@ impl<'a> Replayer<'a> {
             self.stacks.insert(key.clone(), stack);
         }
         let stack = self.stacks[&key].as_ref().map_err(String::clone)?;
-        let witnesses = [&finding.witness, &finding.effect.witness];
-        let gets_through = witnesses.iter().any(|witness| stack.bypass(PAIR, &witness.input.0).is_some());
+        let gets_through = still_gets_through(stack, Pair::ONLY, finding)?;
         let denies_all = !story.allowed.is_empty()
-            && story.allowed.iter().all(|input| !stack.allows(PAIR.check, &input.0));
+            && story.allowed.iter().all(|input| !stack.allows(Pair::ONLY.check, &input.0));
         session::check(&stack.oracle).map_err(|error| error.to_string())?;
         let lacks_rules =
             |name| self.choice.kind(name).is_ok_and(|kind| kind == Kind::Server) && !self.choice.has_rules();
@@ -59,9 +56,20 @@ impl<'a> Replayer<'a> {
         let settings =
             story.settings.as_deref().and_then(Settings::from_options).ok_or("its settings are not known")?;
         let goal = Goal::new(story.policy, settings)?;
-        let started = audit_stages::stack(self.choice, goal, Some(&story.check), Some(&story.used));
+        let started = match story.fetch {
+            Some(_) => audit_stages::fetcher(self.choice, goal, &story.check),
+            None => audit_stages::stack(self.choice, goal, Some(&story.check), Some(&story.used)),
+        };
         let (stack, _) = started.map_err(|error| error.to_string())?;
-        crate::audit::sanity_checks::check_start(&stack, &[]).map_err(|error| error.to_string())?;
+        // A fetcher may fetch only what its audit was given as examples.
+        let examples: Vec<Vec<u8>> = story
+            .allowed
+            .iter()
+            .filter(|_| story.fetch.is_some())
+            .map(|url| url.0.clone())
+            .filter(|url| stack.allows(0, url))
+            .collect();
+        crate::audit::sanity_checks::check_start(&stack, &examples).map_err(|error| error.to_string())?;
         Ok(stack)
     }
 
@@ -78,5 +86,11 @@ impl<'a> Replayer<'a> {
 }
 
 fn stages(story: &AuditRecord) -> impl Iterator<Item = &str> {
-    story.check.split(',').chain(story.used.split(',')).map(str::trim)
+    story.check.split(',').chain(story.used.split(',').filter(|_| story.fetch.is_none())).map(str::trim)
+}
+
+pub(super) fn still_gets_through(stack: &Stack, pair: Pair, finding: &Finding) -> Result<bool, String> {
+    let story = finding.audit.as_ref().and_then(|record| record.fetch.as_ref());
+    Ok(stack.repeats(pair, &finding.witness.input.0, story)?
+        || stack.repeats(pair, &finding.effect.witness.input.0, story)?)
 }

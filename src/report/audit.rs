@@ -21,8 +21,13 @@ pub(crate) fn report(stack: &Stack, tally: &Tally, entries: &[(Pair, Entry<'_>)]
                     story(finding, finding.audit.as_ref()?)
                 ))
             });
-            let heading = labelled("check", &with_versions(stack, check))
-                + &labelled("use", &with_versions(stack, used));
+            let heading = match stack.network {
+                Some(_) => labelled("fetcher", &with_versions(stack, check)),
+                None => {
+                    labelled("check", &with_versions(stack, check))
+                        + &labelled("use", &with_versions(stack, used))
+                }
+            };
             format!("{heading}\n{}", stories.collect::<String>())
         }
         _ => format!("\n{}\n", matrix(stack, tally, entries)),
@@ -34,17 +39,24 @@ pub(crate) fn report(stack: &Stack, tally: &Tally, entries: &[(Pair, Entry<'_>)]
 pub(super) fn story(finding: &Finding, story: &AuditRecord) -> String {
     let [example, minimal] = [&finding.effect.witness, &finding.witness]
         .map(|witness| safe_text::clipped(&witness.input.0, WIDTH));
-    let told =
-        [("check", &story.saw), ("use", &finding.effect.text), ("why", &story.why), ("fix", &story.fix)];
+    let mut told = match &story.fetch {
+        Some(fetch) => (0..)
+            .zip(&fetch.steps)
+            .map(|(place, step)| (if place == 0 { "fetcher" } else { "" }, step))
+            .collect(),
+        None => vec![("check", &story.saw)],
+    };
+    told.extend([("use", &finding.effect.text), ("why", &story.why), ("fix", &story.fix)]);
     let shorter = (minimal != example).then(|| labelled("minimal", &minimal));
     labelled("input", &example)
         + &told
+            .into_iter()
             .map(
                 |(label, words)| {
                     if words.is_empty() { String::new() } else { labelled(label, &safe_text::prose(words)) }
                 },
             )
-            .concat()
+            .collect::<String>()
         + &shorter.unwrap_or_default()
 }
 

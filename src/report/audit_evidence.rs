@@ -7,22 +7,31 @@ use serde_json::{Value, json};
 
 use super::coverage;
 use super::terminal::{counted, labelled};
-use crate::audit::{Count, LONGEST, Stack, Tally};
+use crate::audit::{Count, Input, LONGEST, Stack, Tally};
 use crate::model::coverage::Reach;
 use crate::model::safe_text;
 
 const MOST_LINES: usize = 8;
+const NOT_TESTED_IN_A_FETCHER: &[&str] = &[
+    "TLS, proxies, limits on time and size, and whatever a page's body leads to, such as an image or a refresh.",
+];
 
 pub(crate) struct Evidence<'a> {
     pub stack: &'a Stack,
     pub tally: &'a Tally,
     /// Of the check, if it can be traced.
     pub coverage: Option<Reach>,
+    /// For a fetcher: each way in which the network lied, how often, and how often that broke the policy.
+    pub lies: Vec<(&'static str, Count)>,
 }
 
 impl Evidence<'_> {
     fn raised(&self) -> usize {
         self.tally.raised.values().sum()
+    }
+
+    fn lies(&self) -> impl Iterator<Item = (String, Count)> {
+        self.lies.iter().map(|&(cause, count)| (cause.to_owned(), count))
     }
 
     fn versions(&self) -> BTreeMap<&str, &str> {
@@ -32,13 +41,20 @@ impl Evidence<'_> {
     }
 
     fn not_tested(&self) -> Vec<String> {
-        let mut sentences: Vec<String> =
-            self.stack.goal.not_tested().iter().map(|&text| text.to_owned()).collect();
+        let (goal, is_fetcher) = (&self.stack.goal, self.stack.network.is_some());
+        let usual = if is_fetcher { NOT_TESTED_IN_A_FETCHER } else { goal.not_tested() };
+        let mut sentences: Vec<String> = usual.iter().map(|&text| text.to_owned()).collect();
+        if is_fetcher && self.lies.iter().all(|(cause, _)| *cause != "rebinding") {
+            sentences.push("DNS rebinding, which is tried under `public-address` once a name that leads to a private address is refused.".to_owned());
+        }
+        if goal.input() == Input::RequestTarget && !goal.has_absolute_targets {
+            sentences.push("Absolute targets such as `GET http://a.example/admin`, which only a server as the check gets.".to_owned());
+        }
         for chain in self
             .stack
             .uses
             .iter()
-            .filter(|chain| self.stack.uses.len() == 1 && self.stack.hides_scheme(chain))
+            .filter(|chain| self.stack.uses.len() == 1 && !is_fetcher && self.stack.hides_scheme(chain))
         {
             sentences.push(format!(
                 "Schemes, since {} does not show the one that it reads. `--use whatwg` does.",
@@ -66,7 +82,7 @@ impl Evidence<'_> {
             "raised": self.raised(),
             "exceptions": raised,
             "skipped": skipped,
-            "techniques": self.tally.techniques().chain(self.tally.pairs()).map(technique).collect::<Vec<_>>(),
+            "techniques": self.lies().chain(self.tally.techniques()).chain(self.tally.pairs()).map(technique).collect::<Vec<_>>(),
             "sweep": {"tried": done, "total": all, "finished": done == all},
             "coverage": self.coverage,
             "not_tested": self.not_tested(),
@@ -103,6 +119,11 @@ impl Evidence<'_> {
             let (pairs, tried) =
                 (self.tally.pairs().count(), self.tally.pairs().filter(|(_, count)| count.tried > 0).count());
             text += &labelled("pairs", &format!("{tried} of the {pairs} pairs of techniques were tried"));
+        }
+        if !self.lies.is_empty() {
+            let lies: Vec<String> = self.lies().map(each).collect();
+            text += &labelled("network", &format!("of its lies, these got through: {}", lies.join(", ")))
+                .replace('\u{A0}', " ");
         }
         if let Some(reach) = &self.coverage {
             let missed = if reach.missed.is_empty() { "" } else { ". No traced input reached these:" };

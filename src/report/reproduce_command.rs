@@ -14,7 +14,12 @@ pub(super) fn finding(finding: &Finding, worker: Option<&str>) -> String {
             let [check, used] = [&story.check, &story.used].map(|name| quoted(name));
             let settings: String =
                 story.settings.iter().flatten().map(|setting| format!(" {}", quoted(setting))).collect();
-            format!("urldiff audit --check={check} --use={used} --policy {}{settings}", story.policy)
+            let stages = if story.fetch.is_some() {
+                format!("--fetch={check}")
+            } else {
+                format!("--check={check} --use={used}")
+            };
+            format!("urldiff audit {stages} --policy {}{settings}", story.policy)
         }
         None if finding.needs_debug_assertions() => {
             format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id)

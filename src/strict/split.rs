@@ -22,6 +22,15 @@ pub(crate) fn scheme(input: &[u8]) -> (Option<&[u8]>, &[u8]) {
     }
 }
 
+/// The path and the query of a request target such as `http://a.example/p`, if it has just this host.
+pub(crate) fn after_origin<'a>(target: &'a [u8], host: &str) -> Option<&'a [u8]> {
+    let (scheme, rest) = scheme(target);
+    let (authority, path) = rest.strip_prefix(b"//")?.split_at_checked(host.len())?;
+    let is_web =
+        [&b"http"[..], b"https"].iter().any(|web| scheme.is_some_and(|it| it.eq_ignore_ascii_case(web)));
+    (is_web && authority.eq_ignore_ascii_case(host.as_bytes()) && path.starts_with(b"/")).then_some(path)
+}
+
 pub(crate) fn after_scheme<'a>(scheme: Option<&'a [u8]>, rest: &'a [u8]) -> Parts<'a> {
     let parts = rest.strip_prefix(b"//").map_or_else(|| from_path(rest), from_authority);
     Parts { scheme, ..parts }

@@ -14,7 +14,8 @@ pub(crate) fn usual_id(stack: &Stack, Pair { check, used }: Pair, cause: &str) -
 
 pub(crate) fn finding_of_bypass(stack: &Stack, pair: Pair, bypass: Bypass, examples: &[Vec<u8>]) -> Finding {
     let allowed = stack.harmless(pair, examples).into_iter().map(Bytes).collect();
-    let Bypass { cause, witness, example, saw, did, why, fix, places: [checked, reached], domain } = bypass;
+    let Bypass { cause, witness, example, saw, did, why, fix, places: [checked, reached], domain, story } =
+        bypass;
     let (policy, check, used) =
         (stack.goal.policy, stack.checks[pair.check].name.clone(), stack.uses[pair.used].name.clone());
     let (op, component) = stack.goal.input().filed_under();
@@ -51,6 +52,7 @@ pub(crate) fn finding_of_bypass(stack: &Stack, pair: Pair, bypass: Bypass, examp
             allowed,
             domain,
             settings: Some(stack.goal.options()),
+            fetch: story,
         }),
     }
 }

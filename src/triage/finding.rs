@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::audit::Policy;
+use crate::audit::fetch::Story;
 use crate::model::json::Bytes;
 use crate::model::{Case, Component, Op, Outcome, Reading, Severity, named_enum};
 use crate::oracle::causes::{self, Cause, Stance};
@@ -69,6 +70,9 @@ pub(crate) struct AuditRecord {
     /// The options of the policy, where they were recorded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Vec<String>>,
+    /// Only for a fetcher, which is the check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fetch: Option<Story>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

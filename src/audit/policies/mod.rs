@@ -13,6 +13,7 @@ mod rules;
 mod schemes;
 mod url_prefix;
 
+pub(super) use dns_table::PRIVATE_NAME;
 pub(super) use rules::shown;
 pub(crate) use rules::{Breach, Guard, Input, Rules};
 

@@ -21,9 +21,7 @@ pub(super) const RULES: Rules = Rules {
     forbidden: |settings| vec![&settings.protect],
     templates: &[&["B", "/B", "/.B", "/p/..B", "/..B", "/pB", "B/../p", "B/p"]],
     prefers_plain_urls: false,
-    not_tested: &[
-        "Methods other than GET, headers such as `X-Original-URL`, and absolute targets such as `GET http://a.example/admin`.",
-    ],
+    not_tested: &["Methods other than GET, other hosts, and headers such as `X-Original-URL`."],
 };
 
 fn breach(settings: &Settings, reading: &Reading) -> Option<Breach> {

@@ -9,14 +9,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanCount;
 
+use crate::audit::fetch::Trials;
 use crate::audit::sanity_checks::{check_start, check_tally};
-use crate::audit::{Goal, Listing, Pair, Policy, Results, Settings, Stack, Tally, bypasses, prepare, search};
+use crate::audit::{
+    Bypass, Count, Goal, Listing, Pair, Policy, Results, Settings, Stack, Tally, bypasses, prepare, search,
+};
 use crate::catalog::{Catalog, Status};
 use crate::cli::audit_stages::Insight;
 use crate::cli::dictionary_file::DictionaryOption;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
 use crate::cli::progress_bar::ProgressBar;
+use crate::cli::replayed_bypasses::still_gets_through;
 use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, audit_stages, completeness, interrupt, trusted_functions};
 use crate::model::coverage::Reach;
@@ -33,15 +37,20 @@ use crate::triage::{Finding, finding_of_bypass, usual_id};
 pub(in crate::cli) struct Audit {
     /// What decides: a parser, `guard`, a function such as python:FILE:FUNCTION, a `decide` worker, a
     /// server, or several stages with commas [default: every parser]
-    #[arg(long, value_name = "CHAIN")]
+    #[arg(long, value_name = "CHAIN", group = "checking")]
     check: Option<String>,
-    /// What then acts on the input: a parser, a function, a client, a server, matchit, or several stages with commas, such
+    /// What then acts on the input: a parser, a function, a client, a server, a router, or several stages with commas, such
     /// as decode,decode,normalize [default: every parser]
     #[arg(long = "use", value_name = "CHAIN")]
     used: Option<String>,
+    /// In place of --check and --use: a function in Python or Node that checks a URL and fetches it, such as
+    /// python:FILE:FUNCTION. It runs on a network in memory
+    #[arg(long, value_name = "FUNCTION", conflicts_with = "used", group = "checking")]
+    fetch: Option<String>,
     /// host-allowlist, public-address, local-redirect, path-prefix, query-parameter, url-prefix, origin or clean-url
-    #[arg(long, default_value = "host-allowlist")]
-    policy: Policy,
+    /// [default: host-allowlist, but public-address for --fetch without --allow]
+    #[arg(long)]
+    policy: Option<Policy>,
     /// The allowed hosts, with their subdomains [default: a.example]; values of the parameter [default: user];
     /// prefixes [default: https://a.example/cb]; or origins [default: https://a.example]
     #[arg(long, value_delimiter = ',', value_name = "HOST,...")]
@@ -62,7 +71,7 @@ pub(in crate::cli) struct Audit {
     #[arg(long, value_name = "NAME")]
     parameter: Option<String>,
     /// An input that the check must allow, and that the search starts from (repeatable)
-    #[arg(long, value_name = "INPUT", requires = "check")]
+    #[arg(long, value_name = "INPUT", requires = "checking")]
     example: Vec<OsString>,
     /// How long to search
     #[arg(long, default_value = "60s", value_parser = argument_values::duration)]
@@ -91,24 +100,40 @@ const AFTER_CTRL_C: Duration = Duration::from_secs(3);
 
 impl Audit {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let goal = Goal::new(self.policy, self.settings()).map_err(bad_input)?;
+        let usual = if self.fetch.is_some() && self.allow.is_empty() {
+            Policy::PublicAddress
+        } else {
+            Policy::HostAllowlist
+        };
+        let goal = Goal::new(self.policy.unwrap_or(usual), self.settings()).map_err(bad_input)?;
         let mut catalog = session.writable_catalog()?;
         // The summary of an earlier audit must not pass for that of one which failed.
         self.write_summary(b"")?;
         let words = self.dictionary.words()?;
-        let (stack, mut insight) =
-            audit_stages::stack(&session.choice, goal, self.check.as_deref(), self.used.as_deref())?;
+        let (stack, mut insight) = match &self.fetch {
+            Some(name) => audit_stages::fetcher(&session.choice, goal, name)?,
+            None => audit_stages::stack(&session.choice, goal, self.check.as_deref(), self.used.as_deref())?,
+        };
+        session
+            .choice
+            .check_rules_are_used(|name| stack.oracle.subjects().any(|id| stack.oracle.name(id) == name))?;
         insight.words.extend(words);
-        trusted_functions::note(self.check.iter().chain(&self.used).flat_map(|chain| chain.split(',')));
+        trusted_functions::note(
+            self.check.iter().chain(&self.used).chain(&self.fetch).flat_map(|chain| chain.split(',')),
+        );
         let examples: Vec<Vec<u8>> =
             self.example.iter().map(|example| example.as_encoded_bytes().into()).collect();
         let started = check_start(&stack, &examples);
         session::check(&stack.oracle)?;
         started.map_err(bad_input)?;
-        let starts: Vec<Vec<u8>> =
-            examples.iter().cloned().chain(session.choice.paths_in_rules().map(Vec::from)).collect();
+        let starts: Vec<Vec<u8>> = examples
+            .iter()
+            .cloned()
+            .chain(session.choice.paths_in_rules(&stack.goal.settings.site()).into_iter().map(Vec::from))
+            .collect();
         let earlier = earlier_bypasses(&catalog, &stack);
         let stop = interrupt::watch()?;
+        let (lied_to, lies) = network_trials(&stack, &examples, &mut insight, stop)?;
         let (results, coverage) = self.search(&stack, insight, &starts, &earlier, stop);
         let is_stopped = stop.load(Relaxed);
         if is_stopped {
@@ -118,6 +143,11 @@ impl Audit {
             Instant::now() + if is_stopped { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
         let is_late = || Instant::now() > deadline;
         let (mut found, mut has_more) = (Vec::<(Pair, Finding)>::new(), false);
+        let mut keep = |catalog: &mut Catalog, pair, bypass| {
+            let finding = catalog.placed(&finding_of_bypass(&stack, pair, bypass, &examples));
+            catalog.add(&finding).map(|_| found.push((pair, finding)))
+        };
+        lied_to.into_iter().try_for_each(|bypass| keep(&mut catalog, Pair::ONLY, bypass))?;
         let pairs: Vec<Pair> = results.bypassed_pairs().collect();
         let mut bar = ProgressBar::new(pairs.len() as u64);
         for (done, &pair) in pairs.iter().enumerate() {
@@ -126,11 +156,7 @@ impl Audit {
             let (listed, more) =
                 bypasses(&results, pair, Listing { is_late: &is_late, is_accepted: &is_accepted });
             has_more |= more;
-            for bypass in listed {
-                let finding = catalog.placed(&finding_of_bypass(&stack, pair, bypass, &examples));
-                catalog.add(&finding)?;
-                found.push((pair, finding));
-            }
+            listed.into_iter().try_for_each(|bypass| keep(&mut catalog, pair, bypass))?;
         }
         drop(bar);
         if is_late() {
@@ -151,17 +177,14 @@ impl Audit {
         for (pair, old) in
             earlier.iter().filter(|(_, old)| found.iter().all(|(_, finding)| finding.id != old.id))
         {
-            if [&old.witness, &old.effect.witness]
-                .iter()
-                .all(|witness| stack.bypass(*pair, &witness.input.0).is_none())
-            {
+            if !still_gets_through(&stack, *pair, old).map_err(anyhow::Error::msg)? {
                 catalog.mark_fixed(&old.id)?;
                 remark(format_args!("{} is fixed.", old.id));
             }
         }
         let entries: Vec<(Pair, Entry<'_>)> =
             found.iter().map(|(pair, finding)| (*pair, Entry::seen(&catalog, finding))).collect();
-        let evidence = Evidence { stack: &stack, tally: &results.tally, coverage };
+        let evidence = Evidence { stack: &stack, tally: &results.tally, coverage, lies };
         self.write_summary(json_document(&evidence.json(entries.len())).as_bytes())?;
         let more = if has_more {
             "A plain bypass stands for its disguises. Audit again once it is fixed or accepted.\n"
@@ -249,6 +272,30 @@ impl Audit {
         });
         (results, prepared.guides.pop().and_then(|guide| guide.finish().launch.coverage().reach()))
     }
+}
+
+/// For a fetcher: the bypasses that need the network to lie, and how often each lie was tried.
+fn network_trials(
+    stack: &Stack,
+    examples: &[Vec<u8>],
+    insight: &mut Insight,
+    stop: &AtomicBool,
+) -> Result<(Vec<Bypass>, Vec<(&'static str, Count)>)> {
+    let Some(network) = &stack.network else { return Ok(Default::default()) };
+    let mut harmless = stack.harmless(Pair::ONLY, examples);
+    harmless.sort_by_key(|url| (!examples.contains(url), !url.starts_with(b"https:")));
+    let is_stopped = || stop.load(Relaxed);
+    let trials = Trials::run(stack, network, &harmless, &is_stopped).map_err(anyhow::Error::msg)?;
+    if let Some(first) = trials.bypasses.first() {
+        remark(format_args!("A first bypass: {}. The search goes on for others.", first.cause));
+    }
+    for tracer in &mut insight.tracers {
+        for case in &trials.samples {
+            tracer.trace(&[case]);
+        }
+        tracer.forget();
+    }
+    Ok((trials.bypasses, trials.counts))
 }
 
 fn note_gaps(tally: &Tally) {

@@ -26,11 +26,13 @@ pub(in crate::cli) enum Internal {
         kind: ServerKind,
         #[arg(allow_hyphen_values = true)]
         own_rules: String,
+        site: String,
         denied: Option<String>,
     },
     /// Become a command that can open no socket
     #[command(hide = true)]
     Offline {
+        refusal: no_sockets::Refusal,
         #[arg(required = true, last = true)]
         command: Vec<OsString>,
     },
@@ -54,8 +56,10 @@ impl Internal {
                     found.ok_or_else(|| bad_input(format!("no linked parser is named {parser:?}")))?;
                 worker::serve(&*found, found.version())?;
             }
-            Self::Server { kind, own_rules, denied } => servers::serve(kind, &own_rules, denied.as_deref())?,
-            Self::Offline { command } => no_sockets::exec(&command)?,
+            Self::Server { kind, own_rules, site, denied } => {
+                servers::serve(kind, &own_rules, &site, denied.as_deref())?
+            }
+            Self::Offline { refusal, command } => no_sockets::exec(&command, refusal)?,
             Self::Search { op, libfuzzer_arguments } => {
                 let words = [OsString::from("urldiff")].into_iter().chain(libfuzzer_arguments);
                 let arguments =

@@ -10,9 +10,10 @@ use crate::cli::common_options::Common;
 use crate::cli::config::{self, Config};
 use crate::cli::exit::bad_input;
 use crate::model::named_enum;
+use crate::parsers::launch::Runtimes;
+use crate::parsers::launch::bundled_workers::{self, Bundled};
 use crate::parsers::launch::crate_release::{OwnCrate, Source};
 use crate::parsers::launch::function::{Function, NamedFunction};
-use crate::parsers::launch::{Runtimes, bundled_workers};
 use crate::parsers::servers::ServerKind;
 use crate::parsers::{Parser, linked, references};
 
@@ -34,6 +35,8 @@ named_enum! {
         Client = "client",
         /// A real server on loopback.
         Server = "server",
+        /// A web framework, whose reading is the route that it takes.
+        Router = "router",
         /// Another release of a crate, or the user's own crate.
         Release = "release",
         /// The user's own command.
@@ -52,7 +55,7 @@ pub(in crate::cli) struct Choice {
     given: Vec<String>,
     functions: BTreeMap<String, NamedFunction>,
     pub(super) crates: BTreeMap<String, OwnCrate>,
-    pub(super) rules: BTreeMap<ServerKind, String>,
+    pub(super) rules: BTreeMap<ServerKind, server_rules::Rules>,
     pub runtimes: Runtimes,
 }
 
@@ -69,7 +72,7 @@ impl Choice {
             rules: common
                 .rules
                 .iter()
-                .map(|(kind, path)| Ok((*kind, server_rules::read(*kind, path)?)))
+                .map(|(kind, path)| Ok((*kind, server_rules::read(path)?)))
                 .collect::<Result<_>>()?,
             runtimes: config.runtimes.clone().into_iter().chain(common.runtime.clone()).collect(),
         };
@@ -100,12 +103,14 @@ impl Choice {
             choice.check_new_name(name)?;
             choice.functions.insert(name.clone(), function.clone());
         }
-        choice
-            .chosen
-            .iter()
-            .flatten()
-            .filter(|name| *name != ALL)
-            .try_for_each(|name| choice.kind(name).map(drop))?;
+        choice.chosen.iter().flatten().filter(|name| *name != ALL).try_for_each(|name| {
+            match choice.kind(name)? {
+                Kind::Router => {
+                    Err(bad_input(format!("{name} is no parser; it serves as the --use of an audit")))
+                }
+                _ => Ok(()),
+            }
+        })?;
         Ok(choice)
     }
 
@@ -121,7 +126,9 @@ impl Choice {
                 "{name:?} cannot name a parser: use up to 40 letters, digits, - and _"
             )));
         }
-        if name == ALL || self.kind(name).is_ok_and(|kind| kind != Kind::Worker) {
+        // A client or a router makes way, as a release may add one whose name a user has given already.
+        let is_free = |kind| matches!(kind, Kind::Worker | Kind::Client | Kind::Router);
+        if name == ALL || self.kind(name).is_ok_and(|kind| !is_free(kind)) {
             return Err(bad_input(format!("the name {name:?} is taken; choose another")));
         }
         Ok(())
@@ -155,7 +162,8 @@ impl Choice {
             None if bundled_workers::ALL.iter().any(|bundled| bundled.name == name) => Kind::Bundled,
             None if self.commands.contains_key(name) => Kind::Worker,
             None if self.crates.contains_key(name) => Kind::Release,
-            None if bundled_workers::named(name).is_some() => Kind::Client,
+            None if bundled_workers::CLIENTS.iter().any(|bundled| bundled.name == name) => Kind::Client,
+            None if bundled_workers::named(name).is_some() => Kind::Router,
             None if name.parse::<ServerKind>().is_ok() => Kind::Server,
             None => {
                 return Err(bad_input(format!(
@@ -177,11 +185,21 @@ impl Choice {
                 bundled_workers::ALL
                     .iter()
                     .chain(bundled_workers::CLIENTS)
-                    .map(|bundled| bundled.name as &str),
+                    .chain(bundled_workers::ROUTERS)
+                    .map(|bundled| bundled.name as &str)
+                    .filter(|name| self.bundled(name).is_some()),
             )
             .chain(ServerKind::ALL.iter().map(|kind| kind.name() as &str))
             .chain(self.commands.keys().chain(self.functions.keys()).map(String::as_str))
             .chain(self.crates.keys().map(String::as_str).filter(|name| linked::named(name).is_none()))
+    }
+
+    /// The worker of this name that the binary carries, unless the user has given the name to another.
+    pub(in crate::cli) fn bundled(&self, name: &str) -> Option<&'static Bundled> {
+        let is_users = self.commands.contains_key(name)
+            || self.functions.contains_key(name)
+            || self.crates.contains_key(name);
+        bundled_workers::named(name).filter(|_| !is_users)
     }
 
     /// Whether the user asked for it by name.
@@ -200,17 +218,21 @@ impl Choice {
         Some(format!("--worker={name}={}", shlex::try_join(words).ok()?))
     }
 
+    /// Rules that no server would get must not seem to have been audited.
+    pub(in crate::cli) fn check_rules_are_used(&self, is_used: impl Fn(&str) -> bool) -> Result<()> {
+        match self.rules.keys().find(|kind| !is_used(kind.name())) {
+            Some(kind) => Err(bad_input(format!("--rules has rules for {kind}, which takes no part"))),
+            None => Ok(()),
+        }
+    }
+
     pub(in crate::cli) fn has_rules(&self) -> bool {
         !self.rules.is_empty()
     }
 
     /// The paths that the user's rules name.
-    pub(in crate::cli) fn paths_in_rules(&self) -> impl Iterator<Item = &str> {
-        let words = self
-            .rules
-            .values()
-            .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && !"/-_.".contains(c)));
-        words.filter(|word| word.starts_with('/') && !word.starts_with("//")).take(32)
+    pub(in crate::cli) fn paths_in_rules(&self, site: &str) -> Vec<String> {
+        self.rules.iter().flat_map(|(&kind, rules)| rules.paths(kind, site)).collect()
     }
 
     /// Whether the user has said which parsers take part.

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::choice::{ALL, Choice, Kind};
+use crate::audit::Settings;
 use crate::cli::completeness;
 use crate::cli::exit::bad_input;
 use crate::cli::output::remark;
 use crate::fuzz_target::own_sources;
 use crate::model::Standard;
-use crate::parsers::launch::bundled_workers;
 use crate::parsers::launch::crate_release::{self, Source};
 use crate::parsers::launch::function::{NamedFunction, Role};
 use crate::parsers::servers::ServerKind;
@@ -25,8 +25,9 @@ pub(in crate::cli) fn chosen(choice: &Choice) -> Result<Vec<Worker>> {
 
 /// `all` takes in this kind too.
 pub(in crate::cli) fn chosen_and(choice: &Choice, extra: Option<Kind>) -> Result<Vec<Worker>> {
-    let is_optional =
-        |name: &str| matches!(choice.kind(name), Ok(Kind::Bundled | Kind::Client | Kind::Server));
+    let is_optional = |name: &str| {
+        matches!(choice.kind(name), Ok(Kind::Bundled | Kind::Client | Kind::Server | Kind::Router))
+    };
     let is_in_all =
         |name: &str| choice.kind(name).is_ok_and(|kind| kind == Kind::Bundled || Some(kind) == extra);
     let takes_part = |name: &&str| match is_optional(name) {
@@ -39,9 +40,7 @@ pub(in crate::cli) fn chosen_and(choice: &Choice, extra: Option<Kind>) -> Result
         match started {
             Ok(worker) => workers.push(worker),
             Err(error) if is_optional(name) && !choice.names(name) => {
-                if bundled_workers::named(name)
-                    .is_some_and(|bundled| bundled.has_all_it_needs(&choice.runtimes))
-                {
+                if choice.bundled(name).is_some_and(|bundled| bundled.has_all_it_needs(&choice.runtimes)) {
                     let error = error.to_string();
                     completeness::gap(
                         error.rsplit_once("\nIt needs").map_or(&error[..], |(problem, _)| problem),
@@ -71,7 +70,8 @@ pub(in crate::cli) fn each(choice: &Choice, names: &[&str]) -> Vec<Result<Worker
 
 pub(in crate::cli) fn one(choice: &Choice, name: &str) -> Result<Worker> {
     match choice.kind(name)? {
-        Kind::Server => server(choice, name, true, None),
+        Kind::Server => server(choice, name, true, &Settings::default(), false),
+        Kind::Router => router(choice, name, &Settings::default().protect),
         Kind::Function => function(choice, name, Role::Parser),
         kind => launch(choice, name, command(choice, name, kind)),
     }
@@ -80,6 +80,14 @@ pub(in crate::cli) fn one(choice: &Choice, name: &str) -> Result<Worker> {
 pub(in crate::cli) fn function(choice: &Choice, name: &str, role: Role) -> Result<Worker> {
     let NamedFunction { call, standard } = choice.function(name)?.expect("it names a function");
     launch(choice, name, call.command(role, standard.unwrap_or(Standard::Rfc3986), &choice.runtimes))
+}
+
+pub(in crate::cli) fn router(choice: &Choice, name: &str, protected: &str) -> Result<Worker> {
+    launch(
+        choice,
+        name,
+        command(choice, name, Kind::Router).map(|command| [command, vec![protected.into()]].concat()),
+    )
 }
 
 /// The files whose words the search tries, where the worker does not name them itself.
@@ -91,17 +99,20 @@ fn sources(choice: &Choice, name: &str) -> Vec<PathBuf> {
     function.and_then(|function| function.call.untraced_source()).into_iter().collect()
 }
 
-/// With the user's rules if it takes them and there are any, or else with a rule that denies a path.
+/// With the user's rules if it takes them and there are any, or else as a check with a rule that denies the protected path.
 pub(in crate::cli) fn server(
     choice: &Choice,
     name: &str,
     takes_rules: bool,
-    denied: Option<&str>,
+    settings: &Settings,
+    is_check: bool,
 ) -> Result<Worker> {
     let rules = if takes_rules { name.parse().ok().and_then(|kind| choice.rules.get(&kind)) } else { None };
-    let mut words = vec!["server", name, rules.map_or("", String::as_str)];
-    if rules.is_none() {
-        words.extend(denied);
+    let site = settings.site();
+    rules.zip(name.parse().ok()).map_or(Ok(()), |(rules, kind)| rules.vet(kind, &site))?;
+    let mut words = vec!["server", name, rules.map_or("", |rules| &rules.text), &site];
+    if rules.is_none() && is_check {
+        words.push(&settings.protect);
     }
     launch(
         choice,
@@ -133,7 +144,7 @@ fn launch(choice: &Choice, name: &str, command: Result<Vec<OsString>>) -> Result
 pub(in crate::cli) fn requirement(choice: &Choice, name: &str) -> Option<(String, String)> {
     let server = name.parse::<ServerKind>().ok().filter(|kind| kind.program().is_none());
     let of_server = server.map(|kind| (name.to_owned(), format!("apt-get install {}", kind.package())));
-    of_server.or_else(|| bundled_workers::named(name).map(|bundled| bundled.requirement(&choice.runtimes)))
+    of_server.or_else(|| choice.bundled(name).map(|bundled| bundled.requirement(&choice.runtimes)))
 }
 
 fn command(choice: &Choice, name: &str, kind: Kind) -> Result<Vec<OsString>> {
@@ -143,7 +154,7 @@ fn command(choice: &Choice, name: &str, kind: Kind) -> Result<Vec<OsString>> {
         let source = Source::parse(source).map_err(bad_input)?;
         return crate_release::command(base, choice.crates.get(base), &source, &announce);
     }
-    match bundled_workers::named(name) {
+    match choice.bundled(name) {
         Some(bundled) => bundled.command(&choice.runtimes, &announce),
         None if kind == Kind::Worker => Ok(choice.commands[name].clone()),
         None => Ok(vec![std::env::current_exe()?.into(), "serve".into(), name.into()]),

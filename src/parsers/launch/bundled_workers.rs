@@ -2,14 +2,15 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
 
 use super::Runtime::{self, Cxx, Go, Java, Node, Php, Python, Ruby};
 use super::build_tool::{self, Announce};
-use super::{Runtimes, cache, no_sockets};
+use super::no_sockets::{self, Refusal};
+use super::{Runtimes, cache};
 use crate::model::Standard;
 
 pub(crate) struct Bundled {
@@ -28,6 +29,8 @@ enum Needs {
     Pip(&'static str),
     Npm(&'static str),
     Debian(&'static str),
+    /// The jars in `CATALINA_HOME`, or Debian's.
+    Tomcat,
 }
 
 macro_rules! sources {
@@ -37,7 +40,8 @@ macro_rules! sources {
 }
 
 const PYTHON: &[(&str, &str)] = sources!("python.py", "urldiff_protocol.py", "urldiff_trace.py");
-const NODE: &[(&str, &str)] = sources!("node.cjs", "protocol.cjs", "trace.cjs");
+const NODE: &[(&str, &str)] = sources!("node.cjs", "packages.cjs", "protocol.cjs", "trace.cjs");
+const JAVA: &[(&str, &str)] = sources!("Worker.java", "Protocol.java");
 
 const fn worker(
     name: &'static str,
@@ -57,9 +61,9 @@ pub(crate) static ALL: &[Bundled] = &[
     worker("node-url", Node, NODE, &["url"], Needs::Nothing),
     worker("node-legacy", Node, NODE, &["legacy"], Needs::Nothing),
     worker("node-qs", Node, NODE, &["qs"], Needs::Npm("qs")),
-    worker("go", Go, sources!("neturl.go"), &[], Needs::Nothing),
-    worker("java-uri", Java, sources!("Worker.java"), &["uri"], Needs::Nothing),
-    worker("java-url", Java, sources!("Worker.java"), &["url"], Needs::Nothing),
+    worker("go", Go, sources!("neturl.go", "protocol.go"), &[], Needs::Nothing),
+    worker("java-uri", Java, JAVA, &["uri"], Needs::Nothing),
+    worker("java-url", Java, JAVA, &["url"], Needs::Nothing),
     worker("php", Php, sources!("parse_url.php"), &[], Needs::Nothing),
     worker("ruby", Ruby, sources!("ruby.rb"), &[], Needs::Nothing),
     worker(
@@ -78,30 +82,63 @@ pub(crate) static ALL: &[Bundled] = &[
     ),
 ];
 
-const PYTHON_CLIENTS: &[(&str, &str)] =
-    sources!("urldiff_clients.py", "urldiff_offline.py", "urldiff_protocol.py", "urldiff_trace.py");
-const NODE_CLIENTS: &[(&str, &str)] = sources!("clients.cjs", "offline.cjs", "protocol.cjs", "trace.cjs");
+const PYTHON_CLIENTS: &[(&str, &str)] = sources!(
+    "urldiff_clients.py",
+    "urldiff_network.py",
+    "urldiff_offline.py",
+    "urldiff_plain_tls.py",
+    "urldiff_protocol.py",
+    "urldiff_trace.py"
+);
+const NODE_CLIENTS: &[(&str, &str)] =
+    sources!("clients.cjs", "network.cjs", "offline.cjs", "packages.cjs", "protocol.cjs", "trace.cjs");
 
 /// Their reading is the host and the port that they would dial.
 pub(crate) static CLIENTS: &[Bundled] = &[
     worker("python-requests", Python, PYTHON_CLIENTS, &["requests"], Needs::Pip("requests")),
     worker("python-urlopen", Python, PYTHON_CLIENTS, &["urlopen"], Needs::Nothing),
     worker("python-httpx", Python, PYTHON_CLIENTS, &["httpx"], Needs::Pip("httpx")),
+    worker("python-aiohttp", Python, PYTHON_CLIENTS, &["aiohttp"], Needs::Pip("aiohttp")),
     worker("node-fetch", Node, NODE_CLIENTS, &["fetch"], Needs::Nothing),
     worker("node-http", Node, NODE_CLIENTS, &["http"], Needs::Nothing),
+    worker("node-axios", Node, NODE_CLIENTS, &["axios"], Needs::Npm("axios")),
+    worker("go-http", Go, sources!("nethttp.go", "protocol.go"), &[], Needs::Nothing),
+];
+
+const PYTHON_ROUTERS: &[(&str, &str)] =
+    sources!("urldiff_routers.py", "urldiff_protocol.py", "urldiff_trace.py");
+const EXPRESS: &[(&str, &str)] = sources!("express.cjs", "packages.cjs", "protocol.cjs", "trace.cjs");
+
+/// Their reading is the route that a request takes. Their commands still lack the protected path.
+pub(crate) static ROUTERS: &[Bundled] = &[
+    worker("express", Node, EXPRESS, &[], Needs::Npm("express")),
+    worker("flask", Python, PYTHON_ROUTERS, &["flask"], Needs::Pip("flask")),
+    worker("starlette", Python, PYTHON_ROUTERS, &["starlette"], Needs::Pip("starlette")),
+    worker("go-mux", Go, sources!("servemux.go", "protocol.go"), &[], Needs::Nothing),
+    worker("tomcat", Java, sources!("TomcatRoutes.java", "Protocol.java"), &[], Needs::Tomcat),
 ];
 
 pub(crate) fn named(name: &str) -> Option<&'static Bundled> {
-    ALL.iter().chain(CLIENTS).find(|bundled| bundled.name == name)
+    ALL.iter().chain(CLIENTS).chain(ROUTERS).find(|bundled| bundled.name == name)
 }
 
 /// Its command still lacks the arguments that name the function.
 pub(super) const fn for_functions(runtime: Runtime) -> Bundled {
     let sources: &[_] = match runtime {
-        Node => sources!("function.cjs", "offline.cjs", "protocol.cjs", "trace.cjs"),
+        Node => {
+            sources!("function.cjs", "fetcher.cjs", "network.cjs", "offline.cjs", "protocol.cjs", "trace.cjs")
+        }
         Php => sources!("function.php"),
         Ruby => sources!("function.rb"),
-        _ => sources!("urldiff_function.py", "urldiff_offline.py", "urldiff_protocol.py", "urldiff_trace.py"),
+        _ => sources!(
+            "urldiff_function.py",
+            "urldiff_fetcher.py",
+            "urldiff_network.py",
+            "urldiff_offline.py",
+            "urldiff_plain_tls.py",
+            "urldiff_protocol.py",
+            "urldiff_trace.py"
+        ),
     };
     worker("function", runtime, sources, &[], Needs::Nothing)
 }
@@ -109,11 +146,28 @@ pub(super) const fn for_functions(runtime: Runtime) -> Bundled {
 impl Bundled {
     /// Known without starting it.
     pub(crate) fn standard(&self) -> Standard {
-        if matches!(self.name, "node-url" | "node-fetch") { Standard::Whatwg } else { Standard::Rfc3986 }
+        match self.name {
+            "node-url" | "node-fetch" | "node-axios" => Standard::Whatwg,
+            _ if self.is_among(ROUTERS) => Standard::RequestTarget,
+            _ => Standard::Rfc3986,
+        }
+    }
+
+    pub(crate) fn is_among(&self, workers: &[Self]) -> bool {
+        workers.iter().any(|worker| worker.name == self.name)
     }
 
     /// Puts it in the cache, and builds it there if it needs a compiler.
     pub(crate) fn command(&self, runtimes: &Runtimes, announce: Announce<'_>) -> Result<Vec<OsString>> {
+        let command = self.unguarded_command(runtimes, announce)?;
+        if self.is_among(CLIENTS) { no_sockets::wrapped(command, Refusal::Error) } else { Ok(command) }
+    }
+
+    pub(super) fn unguarded_command(
+        &self,
+        runtimes: &Runtimes,
+        announce: Announce<'_>,
+    ) -> Result<Vec<OsString>> {
         let program = self.runtime.program(runtimes);
         let flags = ["CXXFLAGS", "LDFLAGS"].map(|name| env::var(name).ok().filter(|_| self.runtime == Cxx));
         let flags: Vec<String> =
@@ -123,8 +177,10 @@ impl Bundled {
             _ => None,
         };
         let (main, _) = self.sources[0];
-        let folder = cache::root()?.join(cache::entry_name(main, (self.sources, compiler, &flags)));
+        let jars = if matches!(self.needs, Needs::Tomcat) { tomcat_jars() } else { Vec::new() };
+        let folder = cache::root()?.join(cache::entry_name(main, (self.sources, compiler, &flags, &jars)));
         cache::write(&folder, self.sources)?;
+        let files = self.sources.iter().map(|(name, _)| folder.join(name));
         let (main, built) = (folder.join(main), folder.join("worker"));
         let build = |command: &mut Command| {
             cache::once(&folder, || {
@@ -139,17 +195,28 @@ impl Bundled {
             // PHP would print its warnings among the replies.
             Php => vec![program.into(), "-d".into(), "display_errors=stderr".into(), main.into()],
             Java => {
-                build(Command::new(program.with_file_name("javac")).arg("-d").args([&folder, &main]))?;
+                let class_path = env::join_paths([&folder].into_iter().chain(&jars))?;
+                let mut javac = Command::new(program.with_file_name("javac"));
+                build(javac.arg("-cp").arg(&class_path).arg("-d").arg(&folder).args(files))?;
                 let options = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp"];
                 [program.into()]
                     .into_iter()
                     .chain(options.map(OsString::from))
-                    .chain([folder.into(), "Worker".into()])
+                    .chain([class_path, main.file_stem().unwrap_or_default().into()])
                     .collect()
             }
             Go => {
-                let mut command = Command::new(program);
-                build(command.args(["build", "-o"]).args([&built, &main]).env("GO111MODULE", "off"))?;
+                // It runs elsewhere, so that no `go.mod` of the user's bears on it.
+                let is_path = program.components().count() > 1;
+                let mut command = Command::new(if is_path { std::path::absolute(program)? } else { program });
+                // Without modules, a new Go would behave as 1.20 did.
+                command.envs([
+                    ("GO111MODULE", "on"),
+                    ("GOWORK", "off"),
+                    ("GOFLAGS", ""),
+                    ("CGO_ENABLED", "0"),
+                ]);
+                build(command.current_dir(env::temp_dir()).args(["build", "-o"]).arg(&built).args(files))?;
                 return Ok(vec![built.into()]);
             }
             Cxx => {
@@ -164,9 +231,7 @@ impl Bundled {
                 return Ok(vec![built.into()]);
             }
         };
-        let command = command.into_iter().chain(self.words.iter().map(OsString::from)).collect();
-        let could_connect = ALL.iter().all(|parser| parser.name != self.name);
-        if could_connect { no_sockets::wrapped(command) } else { Ok(command) }
+        Ok(command.into_iter().chain(self.words.iter().map(OsString::from)).collect())
     }
 
     fn version(&self, program: &Path) -> Result<[String; 2]> {
@@ -209,12 +274,30 @@ impl Bundled {
             (Needs::Npm(package), true) => {
                 (format!("{package} in node_modules"), format!("npm install {package}"))
             }
+            (Needs::Tomcat, _) => (
+                "javac, and Tomcat in CATALINA_HOME or from Debian".to_owned(),
+                apt(&format!("{runtime} libtomcat10-embed-java")),
+            ),
             (Needs::Debian(package), true) => ((*package).to_owned(), apt(package)),
             (Needs::Debian(package), false) => {
                 (format!("{} and {package}", program.display()), apt(&format!("{runtime} {package}")))
             }
             (_, true) if self.runtime == Java => ("javac".to_owned(), apt(runtime)),
             _ => (program.display().to_string(), apt(runtime)),
+        }
+    }
+}
+
+fn tomcat_jars() -> Vec<PathBuf> {
+    match env::var_os("CATALINA_HOME") {
+        Some(home) => ["lib/*", "bin/tomcat-juli.jar"].map(|name| Path::new(&home).join(name)).into(),
+        None => {
+            let jars = |release| {
+                ["embed-core", "annotations-api"]
+                    .map(|part| format!("/usr/share/java/tomcat{release}-{part}.jar").into())
+            };
+            let is_installed = |jars: &[PathBuf; 2]| jars[0].is_file();
+            [11, 10, 9].map(jars).into_iter().find(is_installed).map(Vec::from).unwrap_or_default()
         }
     }
 }

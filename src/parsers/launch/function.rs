@@ -7,6 +7,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use serde::Deserialize;
 
+use super::no_sockets::{self, Refusal};
 use super::{Runtime, Runtimes, bundled_workers};
 use crate::model::Standard;
 
@@ -36,6 +37,8 @@ pub(crate) enum Role {
     Parser,
     /// It allows the input, or denies it.
     Check,
+    /// It does not count. What the function dials does.
+    Fetcher,
 }
 
 impl Function {
@@ -50,13 +53,15 @@ impl Function {
         standard: Standard,
         runtimes: &Runtimes,
     ) -> Result<Vec<OsString>> {
-        let role = match role {
-            Role::Parser => "parse",
-            Role::Check => "decide",
+        let (role, refusal) = match role {
+            Role::Parser => ("parse", Refusal::Error),
+            Role::Check => ("decide", Refusal::Error),
+            Role::Fetcher => ("fetch", Refusal::Death),
         };
-        let mut command = bundled_workers::for_functions(self.runtime).command(runtimes, &|_| ())?;
+        let mut command =
+            bundled_workers::for_functions(self.runtime).unguarded_command(runtimes, &|_| ())?;
         command.extend([role, standard.name(), &self.module, &self.name].map(OsString::from));
-        Ok(command)
+        no_sockets::wrapped(command, refusal)
     }
 
     /// The workers for Python and Node name their sources themselves.

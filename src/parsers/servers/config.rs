@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::ServerKind;
+use super::rule_vetting::LINE_MARK;
 
 pub(super) const FILE: &str = "server.conf";
 
@@ -11,6 +12,7 @@ pub(super) struct Config<'a> {
     pub port: u16,
     pub backend: u16,
     pub rules: &'a str,
+    pub beside: &'a str,
 }
 
 impl Config<'_> {
@@ -24,16 +26,15 @@ impl Config<'_> {
         words.into_iter().map(str::to_owned).collect()
     }
 
-    /// A server's complaint, without the name of a file that is gone. HAProxy's rules keep their lines.
+    /// A server's complaint, with the user's lines in place of those of a file that is gone.
     pub(super) fn with_own_lines(&self, kind: ServerKind, complaint: &str) -> String {
-        let before = Config { rules: "", ..*self }.text(kind).lines().count() - 1;
-        let file = format!("{}/{FILE}", self.folder);
+        let (text, file) = (self.text(kind), format!("{}/{FILE}", self.folder));
+        let own_line = |line: usize| Some(text.lines().nth(line.checked_sub(1)?)?.rsplit_once(LINE_MARK)?.1);
         let mut pieces = complaint.split(&file);
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |text, piece| {
             let rest = piece.trim_start_matches(|c: char| c == ':' || c.is_ascii_digit());
-            let line = piece[..piece.len() - rest.len()].trim_matches(':').parse::<usize>().ok();
-            match line.and_then(|line| line.checked_sub(before)).filter(|_| kind == ServerKind::Haproxy) {
+            match piece[..piece.len() - rest.len()].trim_matches(':').parse().ok().and_then(own_line) {
                 Some(line) => format!("{text}line {line} of the rules{rest}"),
                 None => format!("{text}the rules{rest}"),
             }
@@ -41,16 +42,17 @@ impl Config<'_> {
     }
 
     pub(super) fn text(&self, kind: ServerKind) -> String {
-        let Self { port, backend, rules, .. } = self;
+        let Self { port, backend, rules, beside, .. } = self;
         match kind {
             // The reading goes in the body: in a header, an escaped newline would split it.
             ServerKind::Nginx => format!(
                 "daemon off; master_process off; pid pid; error_log stderr emerg; events {{}}
                 http {{
-                    access_log off; keepalive_requests 1000000000; keepalive_timeout 1h;
+                    map_hash_bucket_size 512; variables_hash_bucket_size 512; access_log off; keepalive_requests 1000000000; keepalive_timeout 1h;
                     client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
                     uwsgi_temp_path temp; scgi_temp_path temp;
                     upstream backend {{ server 127.0.0.1:{backend}; keepalive 1; keepalive_requests 1000000000; }}
+                    {beside}
                     server {{
                         listen 127.0.0.1:{port}; root none;
                         proxy_http_version 1.1; proxy_set_header Connection \"\"; proxy_set_body $uri;
@@ -86,13 +88,9 @@ impl Config<'_> {
                     timeout client 1h
                     timeout connect 2s
                     timeout server 2s
-                backend echo
-                    http-request set-header x-hex %[path,hex]
-                    http-reuse always
-                    server echo 127.0.0.1:{backend}
+                {beside}
                 frontend front
                     bind 127.0.0.1:{port}
-                    default_backend echo
                     {rules}\n"
             ),
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::rule_vetting;
+use super::rule_vetting::{self, Vetted};
 use crate::model::named_enum;
 
 named_enum! {
@@ -35,15 +35,21 @@ impl ServerKind {
         folders.flat_map(|folder| names.iter().map(move |name| folder.join(name))).find(|path| path.is_file())
     }
 
-    /// The user's rules as they go into the configuration, or what is wrong and on which line.
-    pub(crate) fn vetted(self, text: &str) -> Result<String, String> {
-        let with_line = |(line, problem): (usize, String)| format!("line {line}: {problem}");
-        match self {
-            Self::Nginx => rule_vetting::nginx::vetted(text).map_err(with_line),
-            Self::Haproxy => rule_vetting::haproxy::vetted(text).map_err(with_line),
-            Self::Apache if text.is_empty() => Ok(String::new()),
-            Self::Apache => Err("only nginx and haproxy take rules".to_owned()),
-        }
+    /// The user's rules as they go into the configuration, or all that is wrong, each with its line.
+    pub(crate) fn vetted(self, text: &str, site: &str, backend: u16) -> Result<Vetted, Vec<String>> {
+        let vetted = match self {
+            Self::Nginx => rule_vetting::for_nginx(text, site),
+            Self::Haproxy => {
+                let forward = format!(
+                    "http-request set-header x-hex %[path,hex]\nhttp-reuse always\nserver echo 127.0.0.1:{backend}\n"
+                );
+                rule_vetting::for_haproxy(text, &forward)
+            }
+            Self::Apache if text.is_empty() => Ok(Vetted::default()),
+            Self::Apache => return Err(vec!["only nginx and haproxy take rules".to_owned()]),
+        };
+        vetted
+            .map_err(|all| all.into_iter().map(|(line, problem)| format!("line {line}: {problem}")).collect())
     }
 
     /// The rule that one would write first to keep requests out of a path, which must be plain.

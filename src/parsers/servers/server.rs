@@ -13,6 +13,7 @@ use super::ServerKind;
 use super::backend::Backend;
 use super::config::{self, Config};
 use super::http_message::Message;
+use super::rule_vetting::Vetted;
 use crate::model::{Component, Op, Reading, Request};
 use crate::parsers::{Parser, Standard, worker};
 use crate::strict::split;
@@ -24,26 +25,25 @@ struct Server {
     kind: ServerKind,
     version: String,
     port: u16,
+    /// The one host that an absolute target may have.
+    site: String,
+    /// The `Host` of any other request.
+    host: String,
     child: RefCell<Child>,
     backend: Backend,
     connection: RefCell<Option<BufReader<TcpStream>>>,
 }
 
 /// Speaks the worker protocol for a server with the user's rules, or else one that denies a path.
-pub(crate) fn serve(kind: ServerKind, rules: &str, denied: Option<&str>) -> Result<()> {
-    let denial = denied.map(|path| kind.denial_of(path)).unwrap_or_default();
-    let rules = if kind == ServerKind::Apache {
-        denial
-    } else {
-        kind.vetted(&(denial + rules)).map_err(|problem| anyhow!(problem))?
-    };
-    let server = Server::start(kind, &rules)?;
+pub(crate) fn serve(kind: ServerKind, rules: &str, site: &str, denied: Option<&str>) -> Result<()> {
+    let server =
+        Server::start(kind, &(denied.map(|path| kind.denial_of(path)).unwrap_or_default() + rules), site)?;
     let fields = [Component::Path, Component::Query, Component::Serialized, Component::Segments];
     Ok(worker::serve_fields(&server, &server.version, fields.into_iter().collect())?)
 }
 
 impl Server {
-    fn start(kind: ServerKind, rules: &str) -> Result<Self> {
+    fn start(kind: ServerKind, rules: &str, site: &str) -> Result<Self> {
         let program = kind.program().with_context(|| format!("{kind} is not installed"))?;
         let said = Command::new(&program).arg("-v").output()?;
         let said = String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).into_owned();
@@ -52,11 +52,17 @@ impl Server {
         // The folder goes as soon as the server is up, so not even `kill -9` leaves it behind.
         let (folder, backend) = (tempfile::Builder::new().prefix("urldiff-").tempdir()?, Backend::start()?);
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
+        let vetted = match kind {
+            // It takes no rules of the user's, so these are ours.
+            ServerKind::Apache => Vetted::of_own(rules),
+            _ => kind.vetted(rules, site, backend.port).map_err(|problems| anyhow!(problems.join("\n")))?,
+        };
         let config = Config {
             folder: folder.path().to_str().context("the temporary folder's name is not UTF-8")?,
             port,
             backend: backend.port,
-            rules,
+            rules: &vetted.rules,
+            beside: &vetted.beside,
         };
         fs::write(folder.path().join(config::FILE), config.text(kind))?;
         let errors = folder.path().join("errors");
@@ -67,6 +73,8 @@ impl Server {
             kind,
             version: version.unwrap_or("unknown").to_owned(),
             port,
+            site: site.to_owned(),
+            host: vetted.host.clone().unwrap_or(site.to_owned()),
             child,
             backend,
             connection: RefCell::default(),
@@ -97,9 +105,10 @@ impl Server {
         };
         let mut connection = self.connection.take().map_or_else(connect, Ok)?;
         self.backend.take();
+        let host = if target.starts_with(b"/") { &self.host } else { &self.site };
         connection
             .get_mut()
-            .write_all(&[b"GET ", target, b" HTTP/1.1\r\nHost: a.example\r\n\r\n"].concat())?;
+            .write_all(&[b"GET ", target, b" HTTP/1.1\r\nHost: ", host.as_bytes(), b"\r\n\r\n"].concat())?;
         let response = Message::read(&mut connection)?;
         let has_end =
             response.header("content-length").is_some() || response.first_line.starts_with(b"HTTP/1.1 204");
@@ -135,8 +144,10 @@ impl Parser for Server {
     }
 
     fn read(&self, request: &Request<'_>) -> Reading {
-        // A line end would start a second request. A target that names a host is never sent.
-        if !request.input.starts_with(b"/") || request.input.iter().any(|byte| b"\r\n".contains(byte)) {
+        // A line end would start a second request. A target that names another host is never sent.
+        let is_target =
+            request.input.starts_with(b"/") || split::after_origin(request.input, &self.site).is_some();
+        if !is_target || request.input.iter().any(|byte| b"\r\n".contains(byte)) {
             return Reading::skipped();
         }
         // The server may have closed the connection since the last request.

@@ -121,8 +121,12 @@ pub(super) fn request_line(request: &Request<'_>) -> String {
     }
 }
 
+/// Only the workers of fetchers get a second word, which is the script of their network.
 pub(super) fn decision_line(request: &Request<'_>) -> String {
-    format!("{DECIDE} {}", hex::encode(request.input))
+    match request.base {
+        [] => format!("{DECIDE} {}", hex::encode(request.input)),
+        script => format!("{DECIDE} {} {}", hex::encode(request.input), hex::encode(script)),
+    }
 }
 
 pub(super) fn parse_request(line: &str) -> Result<Case, String> {

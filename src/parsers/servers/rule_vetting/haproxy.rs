@@ -1,123 +1,141 @@
-//! Rules for HAProxy's frontend, one a line.
+//! From a whole `haproxy.cfg`, or the lines of a frontend, to one frontend whose backends all lead to ours.
 
-use super::{Refusal, listed, refuse_address};
+use super::haproxy_rules::{Context, written};
+use super::haproxy_sections::{Section, parse};
+use super::{LINE_MARK, ONE_APPLICATION, Refusal, Vetted};
 
-const DIRECTIVES: &[&str] = &["acl", "http-request"];
-const ACTIONS: &[&str] = &[
-    "allow",
-    "deny",
-    "normalize-uri",
-    "replace-path",
-    "replace-pathq",
-    "replace-uri",
-    "set-path",
-    "set-pathq",
-    "set-query",
-    "set-uri",
-    "set-var",
-];
-const FETCHES: &[&str] = &[
-    "method",
-    "path",
-    "path_beg",
-    "path_dir",
-    "path_end",
-    "path_len",
-    "path_reg",
-    "path_sub",
-    "pathq",
-    "query",
-    "url",
-    "url_beg",
-    "url_dir",
-    "url_end",
-    "url_len",
-    "url_param",
-    "url_reg",
-    "url_sub",
-    "urlp",
-    "var",
-];
-const CONVERTERS: &[&str] = &["field", "length", "lower", "regsub", "upper", "url_dec", "word"];
-const FLAGS: &[&str] = &["-i", "-m", "--"];
-/// `ip` is left out: it looks names up.
-const MATCHES: &[&str] = &["beg", "bool", "dir", "end", "found", "int", "len", "reg", "str", "sub"];
+const SERVERS: &[&str] = &["server", "server-template"];
+const SWITCHES: &[&str] = &["default_backend", "use_backend"];
 
-/// Each rule is written anew from its words, so that HAProxy cannot split it otherwise.
-pub(in crate::parsers::servers) fn vetted(text: &str) -> Result<String, Refusal> {
-    let rule = |line| {
-        let words = words(line)?;
-        check(&words)?;
-        Ok(words.iter().map(|word| format!("'{}' ", word.replace('\'', r"'\''"))).collect::<String>() + "\n")
+struct Writer<'a> {
+    vetted: Vetted,
+    context: Context<'a>,
+    /// The names of the backends that the frontend uses. Each is written as its place here.
+    backends: Vec<String>,
+}
+
+/// `forward` has the lines that make a backend lead to ours.
+pub(in crate::parsers::servers) fn vetted(text: &str, forward: &str) -> Result<Vetted, Vec<Refusal>> {
+    let (mut vetted, lowercase) = (Vetted::default(), text.to_ascii_lowercase());
+    let sections = parse(text, &mut vetted.refusals);
+    let frontends = frontends(&sections);
+    let frontend = frontends[0];
+    let has_tls = frontend.with(&["bind"]).any(|bind| bind.words.iter().any(|word| word == "ssl"))
+        || frontend.with(&["bind"]).count() == 0;
+    let mut writer =
+        Writer { vetted, context: Context { has_tls, text: &lowercase, note: None }, backends: Vec::new() };
+    for other in &frontends[1..] {
+        let problem = format!("this frontend forwards, as does that of line {}; keep one", frontend.line);
+        writer.vetted.refusals.push((other.line, problem));
+        // For its own refusals.
+        writer.lines(other);
+    }
+    let defaults = sections.iter().rfind(|it| it.kind == "defaults" && it.line < frontend.line);
+    if let Some(defaults) = defaults {
+        let is_http = |section: &Section| section.with(&["mode"]).any(|line| line.words == ["mode", "http"]);
+        if !is_http(defaults) && frontend.with(&["mode"]).count() == 0 {
+            writer
+                .vetted
+                .refusals
+                .push((frontend.line, "it lacks `mode http`, so it reads no target".to_owned()));
+        }
+        writer.vetted.rules = writer.lines(defaults);
+    }
+    let rules = writer.lines(frontend);
+    writer.vetted.rules += &rules;
+    // A frontend that names no backend forwards all that it does not deny, and a `listen` is its own backend.
+    if writer.backends.is_empty()
+        || frontend.with(SERVERS).count() > 0 && frontend.with(&["default_backend"]).count() == 0
+    {
+        writer.vetted.rules += "default_backend own\n";
+        writer.vetted.beside += &format!("backend own\n{forward}");
+    }
+    let (names, mut forwarding) = (writer.backends.clone(), 0);
+    let is_used = |section: &Section| {
+        ["backend", "listen"].contains(&&section.kind[..]) && names.contains(&section.name)
     };
-    text.lines().zip(1..).map(|(line, number)| rule(line).map_err(|problem| (number, problem))).collect()
-}
-
-fn words(line: &str) -> Result<Vec<String>, String> {
-    let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
-    let mut characters = line.chars().peekable();
-    while let Some(c) = characters.next() {
-        match (c, quote) {
-            _ if c.is_control() && c != '\t' => return Err("it has a control character".to_owned()),
-            (_, Some(open)) if c == open => quote = None,
-            (_, Some('\'')) => word.push(c),
-            ('\\', _) => word.push(characters.next_if(|next| " #\\'\"$".contains(*next)).unwrap_or('\\')),
-            ('$', Some(_)) => {
-                return Err("a `$` in double quotes reads the environment; use single quotes".to_owned());
-            }
-            (_, Some(_)) => word.push(c),
-            ('\'' | '"', None) => quote = Some(c),
-            ('#', None) => break,
-            (' ' | '\t', None) => words.push(std::mem::take(&mut word)),
-            _ => word.push(c),
+    for (place, name) in names.iter().enumerate() {
+        let section = sections.iter().find(|section| is_used(section) && section.name == *name);
+        let rules = section.map(|section| writer.lines(section)).unwrap_or_default();
+        let forwards = section.is_none_or(|section| section.with(SERVERS).count() > 0);
+        forwarding += usize::from(forwards);
+        writer.vetted.beside += &format!("backend b{place}\n{rules}{}", if forwards { forward } else { "" });
+    }
+    for section in &sections {
+        let is_read =
+            is_used(section) || frontends.iter().chain(&defaults).any(|it| std::ptr::eq(*it, section));
+        match &section.kind[..] {
+            _ if is_read => {}
+            "" => writer.vetted.refusals.extend(
+                section.lines.iter().map(|line| (line.number, "it stands before any section".to_owned())),
+            ),
+            kind => writer
+                .vetted
+                .dropped
+                .push((section.line, format!("{kind} {}", section.name).trim_end().to_owned())),
         }
     }
-    words.push(word);
-    words.retain(|word| !word.is_empty());
-    if quote.is_some() { Err("a quote is not closed".to_owned()) } else { Ok(words) }
-}
-
-fn check(words: &[String]) -> Result<(), String> {
-    let word = |place: usize| words.get(place).map_or("", String::as_str);
-    let before = |place: usize| place.checked_sub(1).map_or("", word);
-    let (is_acl, is_denial) = (word(0) == "acl", [word(0), word(1)] == ["http-request", "deny"]);
-    let condition = words.iter().position(|word| word == "if" || word == "unless").unwrap_or(words.len());
-    for (place, text) in words.iter().enumerate() {
-        let name = text.split('(').next().unwrap_or_default();
-        match (place, before(place)) {
-            (0, _) => listed("directives", text, DIRECTIVES)?,
-            (1, _) if !is_acl => listed("actions", name, ACTIONS)?,
-            (2, action) if is_acl || action.starts_with("set-var") => check_sample(text)?,
-            (_, "{" | "!{") => check_sample(text)?,
-            (_, "-m") => listed("ways to match", text, MATCHES)?,
-            _ if text.starts_with('-') => listed("flags", text, FLAGS)?,
-            // The other arguments of `deny` read a reply from a file.
-            _ if is_denial && place < condition && text.parse::<u16>().is_err() => {
-                listed("arguments of `deny`", text, &["deny_status", "status"])?
-            }
-            _ => {}
-        }
-        refuse_address(text)?;
-        // A format has its samples in brackets, which flags in braces may precede.
-        if word(1).contains("set-") || word(1).contains("replace-") {
-            let starts =
-                text.match_indices('[').map(|(at, _)| at).filter(|&at| text[..at].ends_with(['%', '}', ')']));
-            starts.into_iter().try_for_each(|at| check_sample(up_to_bracket(&text[at + 1..])))?;
-        }
+    writer.context.note.inspect(|note| writer.vetted.note(note));
+    if forwarding > 1 {
+        writer.vetted.note(ONE_APPLICATION);
     }
-    Ok(())
+    writer.vetted.finished()
 }
 
-/// A `]` inside an argument list ends nothing.
-fn up_to_bracket(text: &str) -> &str {
-    let is_outside = |&at: &usize| text[..at].matches('(').count() <= text[..at].matches(')').count();
-    &text[..text.match_indices(']').map(|(at, _)| at).find(is_outside).unwrap_or(text.len())]
+/// Those that forward, and at least one. So one for statistics, or one that redirects to https, is dropped.
+fn frontends(sections: &[Section]) -> Vec<&Section> {
+    let is_frontend = |it: &&Section| {
+        ["frontend", "listen"].contains(&&it.kind[..]) || it.kind.is_empty() && !it.lines.is_empty()
+    };
+    let forwards = |it: &&Section| it.with(SWITCHES).chain(it.with(SERVERS)).count() > 0;
+    let is_tcp = |it: &&Section| it.with(&["mode"]).any(|line| line.words == ["mode", "tcp"]);
+    let all: Vec<&Section> = sections.iter().filter(is_frontend).collect();
+    let mut chosen: Vec<&Section> = all.iter().copied().filter(|it| forwards(it) && !is_tcp(it)).collect();
+    if chosen.is_empty() {
+        // They may get their backend from the defaults.
+        chosen = all.iter().copied().filter(|it| it.with(&["stats"]).count() == 0).collect();
+    }
+    if chosen.is_empty() { vec![all.first().copied().unwrap_or(&sections[0])] } else { chosen }
 }
 
-/// A fetch, then converters. Whatever follows a `,` outside an argument list, or a `),`, is taken for one.
-fn check_sample(sample: &str) -> Result<(), String> {
-    let mut names =
-        sample.split("),").flat_map(|piece| piece.split('(').next().unwrap_or_default().split(','));
-    listed("fetches", names.next().unwrap_or_default(), FETCHES)?;
-    names.try_for_each(|name| listed("converters", name, CONVERTERS))
+impl Writer<'_> {
+    fn lines(&mut self, section: &Section) -> String {
+        let mut text = String::new();
+        for line in &section.lines {
+            // The frontend's own mode counts.
+            let is_settled = SERVERS.contains(&&line.words[0][..])
+                || section.kind == "defaults" && line.words[0] == "mode" && line.words[1..] != ["tcp"];
+            if is_settled {
+                continue;
+            }
+            match self.line(&line.words) {
+                Ok(rule) if rule.is_empty() => self.vetted.dropped.push((line.number, name_of(&line.words))),
+                Ok(rule) => text += &format!("{rule}{LINE_MARK}{}\n", line.number),
+                Err(problem) => self.vetted.refusals.push((line.number, problem)),
+            }
+        }
+        text
+    }
+
+    fn line(&mut self, words: &[String]) -> Result<String, String> {
+        let mut words = self.context.rewritten(words)?;
+        if let [switch, name, ..] = &mut words[..]
+            && SWITCHES.contains(&&switch[..])
+        {
+            if name.contains('%') {
+                return Err("the name of this backend is computed; write a `use_backend` for each".to_owned());
+            }
+            if !self.backends.contains(name) {
+                self.backends.push(name.clone());
+            }
+            *name =
+                format!("b{}", self.backends.iter().position(|known| known == name).expect("it was added"));
+        }
+        written(&words)
+    }
+}
+
+fn name_of(words: &[String]) -> String {
+    let count = if ["option", "http-request"].contains(&&words[0][..]) { 2 } else { 1 };
+    words[..count.min(words.len())].join(" ")
 }

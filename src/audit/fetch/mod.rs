@@ -1,0 +1,16 @@
+//! Audits of a function that checks a URL and fetches it, on a network in memory.
+//!
+//! The search gives it URLs, as it would a check. The trials then keep the URL harmless, and let the network lie.
+
+mod fetcher;
+mod network;
+mod scripts;
+mod steps;
+mod trials;
+
+pub(crate) use fetcher::Fetcher;
+pub(crate) use network::{Network, Story};
+pub(crate) use trials::Trials;
+
+/// The name of the use, in ids.
+pub(crate) const USE: &str = "fetch";
