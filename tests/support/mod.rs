@@ -12,6 +12,8 @@ use serde_json::Value;
 pub struct Sandbox {
     folder: tempfile::TempDir,
     program: PathBuf,
+    /// The arguments before urldiff's own.
+    before: Vec<&'static str>,
     pub environment: Vec<(&'static str, &'static str)>,
 }
 
@@ -27,7 +29,13 @@ impl Sandbox {
     }
 
     pub fn running(program: PathBuf) -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), program, environment: Vec::new() }
+        Self { folder: tempfile::tempdir().unwrap(), program, before: Vec::new(), environment: Vec::new() }
+    }
+
+    /// Its commands run in a network namespace that has only loopback, and with a `wrapper`, such as strace.
+    pub fn without_network(wrapper: &[&'static str]) -> Self {
+        let before = [&["--map-root-user", "--net"], wrapper, &[env!("CARGO_BIN_EXE_urldiff")]].concat();
+        Self { before, ..Self::running("unshare".into()) }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -46,6 +54,7 @@ impl Sandbox {
     pub fn command(&self, arguments: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new(&self.program);
         command
+            .args(&self.before)
             .args(arguments)
             .current_dir(&self.folder)
             .env("URLDIFF_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))

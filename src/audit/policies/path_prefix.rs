@@ -19,7 +19,7 @@ pub(super) const RULES: Rules = Rules {
     },
     ordinary: |_| "/-".to_owned(),
     forbidden: |settings| vec![&settings.protect],
-    templates: &[&["B", "/B", "/.B", "/p/..B", "/..B", "/pB", "B/../p", "B/p"]],
+    templates: &[&["B", "/B", "/.B", "/p/..B", "/..B", "/pB", "B/p", "B/../p"]],
     prefers_plain_urls: false,
     not_tested: &["Methods other than GET, other hosts, and headers such as `X-Original-URL`."],
 };

@@ -307,51 +307,6 @@ fn a_closure_is_a_check() {
 }
 
 #[test]
-fn a_rule_that_names_an_address_a_file_or_a_module_is_refused_with_its_line() {
-    let haproxy = [
-        "server other 192.0.2.1:80",
-        "use_backend other",
-        "lua-load x.lua",
-        "http-request lua.run",
-        "http-request set-dst str(192.0.2.1)",
-        "http-request set-uri http://b.example/",
-        "http-request deny if { src b.example }",
-        "http-request deny if { path -m ip b.example }",
-        "http-request deny if { path -f list.txt }",
-        "http-request deny if { path \"-\"f list.txt }",
-        "http-request deny if { path,map(list.txt) -m found }",
-        "http-request deny if { path,regsub(a,b),map_str(list.txt) -m found }",
-        "http-request deny errorfile page.html",
-        "http-request set-path /%[path]%[env(HOME)]",
-        "http-request set-path \"${HOME}\"",
-        "http-request set-var(txn.a) env(HOME)",
-        "acl inside src 192.0.2.0/24",
-    ];
-    let nginx = [
-        "include other.conf;",
-        "load_module x.so;",
-        "location /a { proxy_pass http://b.example; }",
-        "location /a { proxy_pass http://backend.b.example; }",
-        "location /a { proxy_pass http://backend$uri; }",
-        "location /a { alias /srv; }",
-        "location /a { allow 192.0.2.1; }",
-        "if (-f $uri) { return 403; }",
-        "return 302 https://b.example/;",
-        "} server { return 403;",
-        "set $a \"b\\\" ; resolver b.example",
-    ];
-    for (server, line) in
-        haproxy.map(|line| ("haproxy", line)).into_iter().chain(nginx.map(|line| ("nginx", line)))
-    {
-        let sandbox = Sandbox::new();
-        sandbox.write("rules", format!("\u{FEFF}# first\r\n\r\n{line}\r\n"));
-        let run =
-            sandbox.audit(server, "matchit", "path-prefix", 1, &["--rules", &format!("{server}=rules")]);
-        assert!(run.status == 2 && run.err.contains("rules: line 3: "), "{line}: {}", run.err);
-    }
-}
-
-#[test]
 fn a_bypass_keeps_the_terms_under_which_it_was_found() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -6,26 +6,31 @@ use serde_json::json;
 
 use crate::support::{Sandbox, causes};
 
-const CLIENTS: [&str; 5] = ["python-requests", "python-urlopen", "python-httpx", "node-fetch", "node-http"];
+const CLIENTS: [&str; 8] = [
+    "python-requests",
+    "python-urlopen",
+    "python-httpx",
+    "python-aiohttp",
+    "node-fetch",
+    "node-http",
+    "node-axios",
+    "go-http",
+];
 const WEBHOOKS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/audit/webhooks.py");
 
 #[test]
 #[ignore = "needs the clients"]
 fn each_reads_what_it_would_dial() {
+    // In the order of `CLIENTS`, with `-` for a rejection.
     for (input, expected) in [
-        ("https://a.example/", ["a.example:443"; 5]),
-        ("http://[::1]:81/", ["[::1]:81"; 5]),
-        ("file:///no/such/file", ["rejected"; 5]),
-        ("data:,text", ["rejected"; 5]),
-        (
-            "http://a.example:0/",
-            ["a.example:80", "a.example:0", "a.example:80", "a.example:0", "a.example:0"],
-        ),
-        ("http:///b.example", ["rejected", "rejected", "rejected", "b.example:80", "localhost:80"]),
-        (
-            "http://b.example%3a81/",
-            ["b.example%3A81:80", "b.example:81", "b.example%3a81:80", "rejected", "b.example:80"],
-        ),
+        ("https://a.example/", &["a.example:443"; 8].join(" ")[..]),
+        ("http://[::1]:81/", &["[::1]:81"; 8].join(" ")),
+        ("file:///no/such/file", "- - - - - - - -"),
+        ("data:,text", "- - - - - - - -"),
+        ("http://a:0/", "a:80 a:0 a:80 a:0 a:0 a:0 a:0 a:0"),
+        ("http://a:65558/", "- a:22 a:22 - - - - -"),
+        ("http:///b", "- - - - b:80 localhost:80 b:80 -"),
+        ("http://b%3a81/", "b%3A81:80 b:81 b%3a81:80 b%3a81:80 - b:80 - -"),
     ] {
         let comparison = Sandbox::new()
             .run(&["compare", "--json", "--parsers", &CLIENTS.join(","), input])
@@ -35,9 +40,9 @@ fn each_reads_what_it_would_dial() {
             reading if reading["outcome"] == json!("accepted") => {
                 format!("{}:{}", reading["host"].as_str().unwrap(), reading["port"].as_str().unwrap())
             }
-            reading => reading["outcome"].as_str().unwrap().to_owned(),
+            reading => reading["outcome"].as_str().unwrap().replace("rejected", "-"),
         });
-        assert_eq!(dialed, expected, "{input}");
+        assert_eq!(dialed.join(" "), expected, "{input}");
     }
 }
 
@@ -134,7 +139,7 @@ fn no_client_makes_a_socket_or_looks_a_name_up() {
         strace.arg(audit.get_program()).args(audit.get_args()).current_dir(sandbox.path(""));
         assert_eq!(strace.output().unwrap().status.code(), Some(1), "{client}");
         let trace = sandbox.read("trace");
-        assert!(trace.contains("clients."), "the trace must reach the worker");
+        assert!(trace.contains("clients.") || trace.contains("nethttp."), "the trace must reach the worker");
         let calls = ["socket(", "connect(", "sendto(", "sendmmsg(", "bind(", "/etc/hosts"];
         let seen: Vec<&str> =
             trace.lines().filter(|line| calls.iter().any(|call| line.contains(call))).collect();

@@ -8,13 +8,18 @@ mod compare;
 mod completeness;
 mod diff;
 mod faults;
+mod fetchers;
 mod functions;
 mod http_clients;
 mod other_crate_releases;
+mod pasted_configs;
+#[cfg(target_os = "linux")]
+mod plain_site;
 mod recorded_answers;
 mod reliability;
 mod report_and_export;
 mod reported_bugs;
+mod routers;
 mod scan;
 mod servers;
 mod shards;

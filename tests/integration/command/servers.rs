@@ -1,74 +1,24 @@
 //! Real servers. These tests need nginx, Apache and HAProxy, so they run only with `--ignored`.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
+use super::plain_site::Site;
 use crate::support::{self, Sandbox, causes};
 
 const CORRECTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/audit/haproxy.cfg");
 
-/// HAProxy in front of nginx, set up with nothing of urldiff's.
-struct Site {
-    port: u16,
-    servers: [Child; 2],
-    _folder: Sandbox,
-}
-
-impl Site {
-    fn start(rules: &str) -> Self {
-        let [port, inner] = [(); 2]
-            .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
-            .map(|free| free.local_addr().unwrap().port());
-        let folder = Sandbox::new();
-        let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-            .map(|kind| format!("{kind}_temp_path t;"))
-            .concat();
-        folder.write("nginx.conf", format!(
-            "daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {temporary} server {{
-             listen 127.0.0.1:{inner}; location /admin {{ return 200 secret; }} location / {{ return 200 public; }} }} }}"
-        ));
-        folder.write("haproxy.cfg", format!(
-            "global\nexpose-experimental-directives\nmaxconn 9\nlisten site\nmode http\nbind 127.0.0.1:{port}\n{rules}\nserver app 127.0.0.1:{inner}\n"
-        ));
-        let start = |program: &str, arguments: &[&str]| {
-            let mut command = Command::new(format!("/usr/sbin/{program}"));
-            command.args(arguments).current_dir(folder.path("")).stderr(Stdio::null()).spawn().unwrap()
-        };
-        let servers = [
-            start("nginx", &["-e", "stderr", "-p", ".", "-c", "nginx.conf"]),
-            start("haproxy", &["-db", "-f", "haproxy.cfg"]),
-        ];
-        let site = Self { port, servers, _folder: folder };
-        let is_up = |_| {
-            std::thread::sleep(std::time::Duration::from_millis(20));
-            [port, inner].iter().all(|&port| TcpStream::connect(("127.0.0.1", port)).is_ok())
-        };
-        assert!((0..500).any(is_up));
-        site
-    }
-
-    fn get(&self, target: &str) -> String {
-        let (mut stream, mut response) =
-            (TcpStream::connect(("127.0.0.1", self.port)).unwrap(), String::new());
-        write!(stream, "GET {target} HTTP/1.1\r\nHost: a.example\r\nConnection: close\r\n\r\n").unwrap();
-        stream.read_to_string(&mut response).unwrap();
-        response
-    }
-}
-
-impl Drop for Site {
-    fn drop(&mut self) {
-        for server in &mut self.servers {
-            let _ = server.kill();
-            let _ = server.wait();
-        }
-    }
+/// HAProxy in front of nginx.
+fn site(rules: &str) -> Site {
+    let mut site = Site::new();
+    let inner = site.nginx("location /admin { return 200 secret; } location / { return 200 public; }");
+    site.haproxy(rules, inner);
+    site
 }
 
 #[test]
@@ -77,8 +27,8 @@ fn a_deny_rule_in_haproxy_lets_requests_through_to_nginx_until_it_is_corrected()
     let sandbox = Sandbox::new();
     let bypasses = sandbox.audit("haproxy", "nginx", "path-prefix", 10_000, &[]).exits(1).lines();
     assert!(["doubled-slash", "dot-segment", "escape"].iter().all(|cause| causes(&bypasses).contains(cause)));
-    let naive = Site::start("http-request deny if { path_beg /admin }");
-    let corrected = Site::start(&std::fs::read_to_string(CORRECTED).unwrap());
+    let naive = site("http-request deny if { path_beg /admin }");
+    let corrected = site(&std::fs::read_to_string(CORRECTED).unwrap());
     assert!(naive.get("/admin").starts_with("HTTP/1.1 403") && corrected.get("/p").ends_with("public"));
     for witness in bypasses.iter().flat_map(|bypass| [&bypass["witness"], &bypass["effect"]["witness"]]) {
         assert!(naive.get(witness.as_str().unwrap()).ends_with("secret"), "{witness}");
@@ -103,9 +53,9 @@ fn each_server_gives_its_own_reading_and_a_line_end_is_never_sent() {
         };
         comparisons.iter().map(reading).collect::<Vec<_>>()
     };
-    assert_eq!(readings("nginx"), ["/b", "/a/a\r\nb", "skipped", "skipped", "rejected", "/after"]);
-    assert_eq!(readings("apache"), ["rejected", "/a/a\r\nb", "skipped", "skipped", "rejected", "/after"]);
-    assert_eq!(readings("haproxy"), ["/a/..%2fb", "/a//%61%0d%0ab", "skipped", "skipped", "/%", "/after"]);
+    assert_eq!(readings("nginx"), ["/b", "/a/a\r\nb", "skipped", "/", "rejected", "/after"]);
+    assert_eq!(readings("apache"), ["rejected", "/a/a\r\nb", "skipped", "/", "rejected", "/after"]);
+    assert_eq!(readings("haproxy"), ["/a/..%2fb", "/a//%61%0d%0ab", "skipped", "/", "/%", "/after"]);
 }
 
 #[test]
