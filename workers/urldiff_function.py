@@ -142,7 +142,11 @@ def load() -> Library:
         function: Any = functools.reduce(getattr, name.split("."), load_module(module))
     except Exception as error:  # noqa: BLE001 - whatever the user's module raises
         is_in_package = module.endswith(".py") and "relative import" in str(error)
-        hint = f"\nName a module of a package with dots: {module[:-3].replace('/', '.')}" if is_in_package else ""
+        hint = (
+            f"\nName a module of a package with dots: {module[:-3].replace('/', '.')}"
+            if is_in_package
+            else ""
+        )
         sys.exit(own_traceback(error) + hint)
     # A new loop for each call would take most of the time.
     event_loop = functools.lru_cache(asyncio.new_event_loop)
@@ -154,7 +158,9 @@ def load() -> Library:
     if role == "fetch":
         # Its result does not count. A probe with a host could fill a cache of look-ups.
         check = as_check(lambda url: (call(url), True)[1], probe="")
-        return check._replace(operations={"decide": urldiff_fetcher.observed(check.operations["decide"], network)})
+        return check._replace(
+            operations={"decide": urldiff_fetcher.observed(check.operations["decide"], network)}
+        )
     return (as_check(call, PROBES[0]) if role == "decide" else as_parser(call))._replace(standard=standard)
 
 

@@ -51,7 +51,9 @@ class Network:
         names = [step["name"] for step in self.steps if address in step.get("addresses", ())]
         name = names[-1] if names else self.names.get(address)
         is_refused = address == self.script.get("refusing")
-        self.steps.append({"step": "dial", "address": address, "port": port, "name": name, "refused": is_refused})
+        self.steps.append(
+            {"step": "dial", "address": address, "port": port, "name": name, "refused": is_refused}
+        )
         if is_refused:
             raise ConnectionRefusedError(errno.ECONNREFUSED, "Connection refused")
 

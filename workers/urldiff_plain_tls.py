@@ -9,7 +9,9 @@ from typing import Any
 class Session:
     """What a client asks of an `SSLObject`."""
 
-    def __init__(self, context: ssl.SSLContext, name: str | bytes | None, incoming: Any, outgoing: Any) -> None:
+    def __init__(
+        self, context: ssl.SSLContext, name: str | bytes | None, incoming: Any, outgoing: Any
+    ) -> None:
         self.context, self.incoming, self.outgoing = context, incoming, outgoing
         self.server_hostname = name.decode() if isinstance(name, bytes) else name
 

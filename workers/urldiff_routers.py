@@ -79,7 +79,13 @@ def starlette(protected: str, note: Note) -> Callable[[str], object]:
         if not re.fullmatch("[!-~]+", target):
             raise ValueError("a server takes only visible ASCII")
         path, _, query = re.sub("^https?://[^/?]*", "", target, flags=re.IGNORECASE).partition("?")
-        scope = {"type": "http", "method": "GET", "headers": [], "path": unquote(path), "raw_path": path.encode()}
+        scope = {
+            "type": "http",
+            "method": "GET",
+            "headers": [],
+            "path": unquote(path),
+            "raw_path": path.encode(),
+        }
         loop.run_until_complete(router(dict(scope, query_string=query.encode()), nothing, nothing))
 
     return get

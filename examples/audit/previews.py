@@ -31,7 +31,9 @@ def preview_now(url: str) -> bytes:
     for _ in range(6):
         address, parts = public_address(url), urlsplit(url)
         if parts.scheme == "https":
-            pool: urllib3.HTTPConnectionPool = urllib3.HTTPSConnectionPool(address, server_hostname=parts.hostname)
+            pool: urllib3.HTTPConnectionPool = urllib3.HTTPSConnectionPool(
+                address, server_hostname=parts.hostname
+            )
         else:
             pool = urllib3.HTTPConnectionPool(address)
         target = "/" + parts.path.lstrip("/") + (f"?{parts.query}" if parts.query else "")

@@ -2,7 +2,7 @@
 
 use super::haproxy_rules::{Context, written};
 use super::haproxy_sections::{Section, parse};
-use super::{LINE_MARK, ONE_APPLICATION, Refusal, Vetted};
+use super::vetted::{LINE_MARK, ONE_APPLICATION, Refusal, Vetted};
 
 const SERVERS: &[&str] = &["server", "server-template"];
 const SWITCHES: &[&str] = &["default_backend", "use_backend"];

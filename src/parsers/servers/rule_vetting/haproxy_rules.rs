@@ -1,7 +1,7 @@
 //! What becomes of one line of HAProxy's frontend or backend.
 
 use super::haproxy_sections::FROM_ENVIRONMENT;
-use super::{EXTERNAL, is_listed, unknown};
+use super::vetted::{EXTERNAL, is_listed, unknown};
 
 /// They have no bearing on which target is forwarded.
 #[rustfmt::skip]

@@ -1,6 +1,6 @@
 //! Reads HAProxy's configuration into sections of lines of words.
 
-use super::{Refusal, is_listed};
+use super::vetted::{Refusal, is_listed, unknown};
 
 /// Stands for a `$` that would read the environment. No line has it otherwise.
 pub(super) const FROM_ENVIRONMENT: char = '\0';
@@ -38,7 +38,7 @@ pub(super) fn parse(text: &str, refusals: &mut Vec<Refusal>) -> Vec<Section> {
         match words(line) {
             Err(problem) => refusals.push((number, problem)),
             Ok(words) if words.is_empty() => {}
-            Ok(words) if words[0].starts_with('.') => refusals.push((number, super::unknown(&words[0]))),
+            Ok(words) if words[0].starts_with('.') => refusals.push((number, unknown(&words[0]))),
             Ok(words) if is_listed(&words[0], KINDS) => {
                 let name = words.get(1).cloned().unwrap_or_default();
                 sections.push(Section { line: number, kind: words[0].clone(), name, lines: Vec::new() });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::nginx_directives::{Fate, SEEMING, fate, with_seeming_variables};
 use super::nginx_syntax::{Directive, parse};
-use super::{LINE_MARK, ONE_APPLICATION, Refusal, Vetted};
+use super::vetted::{LINE_MARK, ONE_APPLICATION, Refusal, Vetted};
 
 const FORWARD: &str = "proxy_pass http://backend;\n";
 

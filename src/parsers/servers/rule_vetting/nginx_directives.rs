@@ -1,6 +1,6 @@
 //! What becomes of one directive of nginx.
 
-use super::{EXTERNAL, is_listed, unknown};
+use super::vetted::{EXTERNAL, is_listed, unknown};
 
 /// They have no bearing on which target is forwarded.
 #[rustfmt::skip]

@@ -1,6 +1,6 @@
 //! Reads nginx's configuration into a tree.
 
-use super::Refusal;
+use super::vetted::Refusal;
 
 const DEEPEST: usize = 32;
 
