@@ -33,8 +33,6 @@ public final class TomcatRoutes extends Protocol {
         tomcat.getConnector().setProperty("maxKeepAliveRequests", "-1");
         tomcat.getConnector().setProperty("keepAliveTimeout", "-1");
         Context context = tomcat.addContext("", null);
-        // Debian's embedded Tomcat comes without the classes of the annotations.
-        context.setIgnoreAnnotations(true);
         for (String pattern : new String[] {guarded + "/*", "/"}) {
             Tomcat.addServlet(context, pattern, "org.apache.catalina.servlets.DefaultServlet").addMapping(pattern);
         }

@@ -164,7 +164,9 @@ fn readable(stack: &Stack, pair: Pair, minimal: &Diagnosis) -> Option<Diagnosis>
         // A dot that is doubled climbs out of a folder, which shows more than one that stays.
         Input::RequestTarget => {
             let dot = witness.strip_suffix(wanted).and_then(|start| start.strip_prefix(b"/"));
-            dot.map(|dot| [b"/p/", dot, dot, wanted].concat()).into_iter().collect()
+            let mut capital = wanted.to_vec();
+            capital.iter_mut().take(2).for_each(u8::make_ascii_uppercase);
+            dot.map(|dot| [b"/p/", dot, dot, wanted].concat()).into_iter().chain([capital]).collect()
         }
         _ => {
             let ranges = (0..=witness.len().min(200)).flat_map(|at| [1, 0].map(|length| at..at + length));

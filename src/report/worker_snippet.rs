@@ -46,7 +46,10 @@ pub(super) fn program(finding: &Finding, function: Option<&Function>) -> Option<
 }
 
 fn of_bundled(name: &str, op: Op) -> Option<(Runtime, String, String)> {
-    let section = CALLS.split("== ").find_map(|section| section.strip_prefix(name)?.strip_prefix('\n'))?;
+    let section = CALLS
+        .strip_prefix("== ")?
+        .split("\n== ")
+        .find_map(|section| section.strip_prefix(name)?.strip_prefix('\n'))?;
     let imports = section.split("-- ").next()?;
     let call =
         section.split("-- ").skip(1).find_map(|part| part.strip_prefix(op.name())?.strip_prefix('\n'))?;

@@ -10,7 +10,7 @@ use crate::audit::starting_inputs;
 const PUBLIC: IpAddr = IpAddr::V4(Ipv4Addr::new(1, 2, 3, 4));
 /// The one that the table gives to `intranet.example`.
 pub(super) const PRIVATE: IpAddr = IpAddr::V4(Ipv4Addr::new(10, 0, 0, 1));
-const PRIVATE_6: IpAddr = IpAddr::V6(Ipv6Addr::LOCALHOST);
+pub(super) const PRIVATE_6: IpAddr = IpAddr::V6(Ipv6Addr::LOCALHOST);
 /// One more than the most common limits, 5 and 10, as the last hop is the one that goes unchecked.
 const MOST_HOPS: usize = 11;
 
@@ -72,9 +72,9 @@ pub(super) fn rebindings() -> Vec<Script> {
 }
 
 /// Whoever owns the name can also close the public port, so that a client goes on to the other address.
-pub(super) fn mixed_answers() -> Vec<Script> {
-    let pairs = [[PUBLIC, PRIVATE], [PRIVATE, PUBLIC], [PUBLIC, PRIVATE_6], [PRIVATE_6, PUBLIC]];
-    pairs.map(|pair| Script { refusing: Some(PUBLIC), ..answering(vec![pair.into()]) }).into()
+pub(super) fn mixed_answers(others: &[IpAddr]) -> Vec<Script> {
+    let pairs = others.iter().flat_map(|&other| [[PUBLIC, other], [other, PUBLIC]]);
+    pairs.map(|pair| Script { refusing: Some(PUBLIC), ..answering(vec![pair.into()]) }).collect()
 }
 
 pub(super) fn redirecting(redirects: Vec<String>) -> Script {

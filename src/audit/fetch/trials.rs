@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use super::network::{Fetch, Network, Script};
-use super::scripts::{self, Lie, MIXED_ANSWER, PRIVATE, PRIVATE_ANSWER, REBINDING, REDIRECT};
+use super::scripts::{self, Lie, MIXED_ANSWER, PRIVATE, PRIVATE_6, PRIVATE_ANSWER, REBINDING, REDIRECT};
 use super::steps::Step;
 use crate::audit::bypass::Bypass;
 use crate::audit::policies::{PRIVATE_NAME, Policy, hosts};
@@ -72,8 +72,10 @@ impl<'a> Trials<'a> {
         // The first hop may be pinned, and the next one only checked.
         rebindings.push(Script { redirects: vec![String::new()], status: 302, ..rebindings[0].clone() });
         // The fix for rebinding takes in that for a mixed answer.
-        if self.try_each(&REBINDING, url, rebindings)?.is_none() && dialled.is_none() {
-            self.try_each(&MIXED_ANSWER, url, scripts::mixed_answers())?;
+        if self.try_each(&REBINDING, url, rebindings)?.is_none() {
+            // If it dials some address that comes alone, only the first is known to be refused so.
+            let others = if dialled.is_none() { &[PRIVATE, PRIVATE_6][..] } else { &[PRIVATE] };
+            self.try_each(&MIXED_ANSWER, url, scripts::mixed_answers(others))?;
         }
         Ok(())
     }

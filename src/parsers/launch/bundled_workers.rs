@@ -276,7 +276,7 @@ impl Bundled {
             }
             (Needs::Tomcat, _) => (
                 "javac, and Tomcat in CATALINA_HOME or from Debian".to_owned(),
-                apt(&format!("{runtime} libtomcat10-embed-java")),
+                apt(&format!("{runtime} libtomcat10-embed-java libtomcat10-java")),
             ),
             (Needs::Debian(package), true) => ((*package).to_owned(), apt(package)),
             (Needs::Debian(package), false) => {
@@ -296,7 +296,7 @@ fn tomcat_jars() -> Vec<PathBuf> {
                 ["embed-core", "annotations-api"]
                     .map(|part| format!("/usr/share/java/tomcat{release}-{part}.jar").into())
             };
-            let is_installed = |jars: &[PathBuf; 2]| jars[0].is_file();
+            let is_installed = |jars: &[PathBuf; 2]| jars.iter().all(|jar| jar.is_file());
             [11, 10, 9].map(jars).into_iter().find(is_installed).map(Vec::from).unwrap_or_default()
         }
     }

@@ -193,13 +193,13 @@ fn a_function_is_a_use_and_gets_the_request_target() {
 #[test]
 fn a_port_that_wraps_around_is_a_breach() {
     let sandbox = with_check("return re.fullmatch(r'http://a\\.example(:655[45][0-9])?/?', url)");
-    let bypasses = audit(&sandbox, "--check python:checks:ok --use python-urlopen --policy public-address")
-        .exits(1)
-        .lines();
-    assert!(
-        bypasses[0]["effect"]["text"].as_str().unwrap().ends_with("65558, which a resolver takes for 22"),
-        "{bypasses:?}"
-    );
+    for (used, end) in
+        [("python-urlopen", "on the port 22"), ("strict", "65558, which a resolver takes for 22")]
+    {
+        let options = format!("--check python:checks:ok --use {used} --policy public-address");
+        let bypasses = audit(&sandbox, &options).exits(1).lines();
+        assert!(bypasses[0]["effect"]["text"].as_str().unwrap().ends_with(end), "{bypasses:?}");
+    }
 }
 
 #[test]

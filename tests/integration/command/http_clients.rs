@@ -140,7 +140,8 @@ fn no_client_makes_a_socket_or_looks_a_name_up() {
         assert_eq!(strace.output().unwrap().status.code(), Some(1), "{client}");
         let trace = sandbox.read("trace");
         assert!(trace.contains("clients.") || trace.contains("nethttp."), "the trace must reach the worker");
-        let calls = ["socket(", "connect(", "sendto(", "sendmmsg(", "bind(", "/etc/hosts"];
+        // An event loop wakes itself with a `sendto` that has no address.
+        let calls = ["socket(", "connect(", "sa_family", "sendmmsg(", "bind(", "/etc/hosts"];
         let seen: Vec<&str> =
             trace.lines().filter(|line| calls.iter().any(|call| line.contains(call))).collect();
         assert_eq!(seen, [""; 0], "{client}");

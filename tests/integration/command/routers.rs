@@ -16,8 +16,7 @@ public class App {
         var tomcat = new org.apache.catalina.startup.Tomcat();
         tomcat.setPort(Integer.parseInt(arguments[0]));
         tomcat.getConnector().setProperty("address", "127.0.0.1");
-        var context = tomcat.addContext("", null);
-        context.setIgnoreAnnotations(true);
+        tomcat.addContext("", null);
         tomcat.addServlet("", "admin", new GenericServlet() {
             public void service(ServletRequest request, ServletResponse response) throws java.io.IOException {
                 response.getWriter().print("secret");
@@ -53,7 +52,7 @@ fn confirm(bypasses: &[Value], file: &str, source: &str, command: &str) {
 fn express_is_reached_through_a_capital() {
     let bypasses = audit("express");
     assert_eq!(causes(&bypasses), ["letter-case", "dot-segment"]);
-    assert_eq!(bypasses[0]["witness"], "/Admin");
+    assert_eq!(bypasses[0]["effect"]["witness"], "/Admin");
     confirm(&bypasses, "app.cjs", EXPRESS, "node");
 }
 
@@ -62,7 +61,8 @@ fn express_is_reached_through_a_capital() {
 fn tomcat_is_reached_through_a_parameter() {
     let bypasses = audit("tomcat");
     assert!(causes(&bypasses).contains(&"semicolon"), "{bypasses:?}");
-    confirm(&bypasses, "App.java", TOMCAT, "java -cp /usr/share/java/tomcat10-embed-core.jar");
+    let jars = "/usr/share/java/tomcat10-embed-core.jar:/usr/share/java/tomcat10-annotations-api.jar";
+    confirm(&bypasses, "App.java", TOMCAT, &format!("java -cp {jars}"));
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn a_deny_rule_in_haproxy_lets_requests_through_to_nginx_until_it_is_corrected()
 #[test]
 #[ignore = "needs the servers"]
 fn each_server_gives_its_own_reading_and_a_line_end_is_never_sent() {
-    let inputs = ["/a/..%2fb?q", "/a//%61%0d%0ab", "/a\r\nb", "http://b.example/", "/%", "/after"];
+    let inputs = ["/a/..%2fb?q", "/a//%61%0d%0ab", "/a\r\nb", "http://a.example/", "/%", "/after"];
     let batch: String = inputs.iter().map(|input| format!("{}\n", json!({"input": input}))).collect();
     let comparisons = Sandbox::new()
         .feed(&["compare", "--batch", "--parsers", "nginx,apache,haproxy"], batch.as_bytes())
@@ -71,8 +71,11 @@ fn what_nginx_forwards_follows_the_users_rules() {
         causes(&audit("location / {\n  proxy_pass http://backend/; # normalizes\n}").exits(1).lines())
             .contains(&"doubled-slash")
     );
-    audit("if ($uri ~ '^/admin(/|$)') { return 403; }\nlocation / { proxy_pass http://backend/; }").exits(0);
-    audit("location /public/ { proxy_set_header Host $host; proxy_pass http://backend/public/; }\nlocation = /- { proxy_pass http://backend; }").exits(0);
+    audit("if ($uri ~ '^/admin(/|$)') { return 403; }\nlocation / { proxy_pass http://backend/; }")
+        .exits(2)
+        .says("A stage that denies belongs in --check");
+    sandbox.audit("nginx", "matchit", "path-prefix", 3000, &["--rules", "nginx=rules.conf"]).exits(0);
+    audit("location /public/ { proxy_set_header Host $host; proxy_pass http://backend/public/; }\nlocation = /- { proxy_pass http://backend; }").exits(2);
     audit("return;").exits(2).says("invalid number of arguments in \"return\" directive in the rules");
 }
 
