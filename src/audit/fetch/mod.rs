@@ -10,7 +10,7 @@ mod trials;
 
 pub(crate) use fetcher::Fetcher;
 pub(crate) use network::{Network, Story};
-pub(crate) use trials::Trials;
+pub(crate) use trials::{Counts, Trials};
 
 /// The name of the use, in ids.
 pub(crate) const USE: &str = "fetch";

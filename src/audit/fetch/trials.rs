@@ -14,14 +14,16 @@ use crate::strict::{parts::Parts, split};
 
 const MOST_URLS: usize = 4;
 
+/// For each cause, its fetches, and those that broke the policy.
+pub(crate) type Counts = Vec<(&'static str, Count)>;
+
 pub(crate) struct Trials<'a> {
     stack: &'a Stack,
     network: &'a Network,
     is_stopped: &'a dyn Fn() -> bool,
     /// The first of each cause.
     pub bypasses: Vec<Bypass>,
-    /// For each cause, its fetches, and those that broke the policy.
-    pub counts: Vec<(&'static str, Count)>,
+    pub counts: Counts,
     /// Those that made the fetcher do something new, so that its lines can be traced.
     pub samples: Vec<Case>,
     courses: Vec<(&'static str, usize)>,

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use crate::audit::fetch::Trials;
+use crate::audit::fetch::{Counts, Trials};
 use crate::audit::sanity_checks::{check_start, check_tally};
 use crate::audit::{
-    Bypass, Count, Goal, Listing, Pair, Policy, Results, Settings, Stack, Tally, bypasses, prepare, search,
+    Bypass, Goal, Listing, Pair, Policy, Results, Settings, Stack, Tally, bypasses, prepare, search,
 };
 use crate::catalog::{Catalog, Status};
 use crate::cli::audit_stages::Insight;
@@ -280,7 +280,7 @@ fn network_trials(
     examples: &[Vec<u8>],
     insight: &mut Insight,
     stop: &AtomicBool,
-) -> Result<(Vec<Bypass>, Vec<(&'static str, Count)>)> {
+) -> Result<(Vec<Bypass>, Counts)> {
     let Some(network) = &stack.network else { return Ok(Default::default()) };
     let mut harmless = stack.harmless(Pair::ONLY, examples);
     harmless.sort_by_key(|url| (!examples.contains(url), !url.starts_with(b"https:")));
