@@ -48,6 +48,8 @@ public final class Worker extends Protocol {
                 return asUrl
                         ? translate(new URL(new URL(base), input))
                         : translate(new URI(base).resolve(new URI(input)));
+            case "relative":
+                return field("serialized", new URI(base).relativize(new URI(input)).toString());
             default:
                 String decoded = URLDecoder.decode(input, "UTF-8");
                 return field("decoded", decoded) + field("encoded", URLEncoder.encode(decoded, "UTF-8"));
@@ -76,7 +78,7 @@ public final class Worker extends Protocol {
     public static void main(String[] arguments) throws IOException {
         boolean asUrl = arguments[0].equals("url");
         serve("version=" + System.getProperty("java.version")
-                + " standard=rfc3986 ops=parse,resolve" + (asUrl ? ",percent" : "")
+                + " standard=rfc3986 ops=parse,resolve" + (asUrl ? ",percent" : ",relative")
                 + " fields=scheme,userinfo,host,port,path,query,fragment,serialized"
                 + (asUrl ? ",decoded,encoded" : ""),
                 request -> answer(asUrl, request));

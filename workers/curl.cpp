@@ -1,6 +1,7 @@
 // The libcurl worker of urldiff. It uses the URL API alone, which never connects.
 #include <curl/curl.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -36,6 +37,23 @@ static std::string percent(const std::string& input) {
     return reply;
 }
 
+// A failure is a rejection only if it has left the URL as it was.
+static std::string changed(CURLU* url, const Request& request) {
+    static const std::map<std::string, CURLUPart> PARTS = {
+        {"protocol", CURLUPART_SCHEME}, {"username", CURLUPART_USER}, {"password", CURLUPART_PASSWORD},
+        {"hostname", CURLUPART_HOST},   {"port", CURLUPART_PORT},     {"pathname", CURLUPART_PATH},
+        {"search", CURLUPART_QUERY},    {"hash", CURLUPART_FRAGMENT},
+    };
+    auto part = PARTS.find(request.setter());
+    if (part == PARTS.end()) return "skip";
+    // Without this flag it takes a text as escaped already. A host is never escaped.
+    unsigned escapes = part->second == CURLUPART_HOST ? 0 : CURLU_URLENCODE;
+    std::string before = translate(url);
+    CURLUcode code = curl_url_set(url, part->second, request.value().c_str(), CURLU_NON_SUPPORT_SCHEME | escapes);
+    std::string after = translate(url);
+    return code != CURLUE_OK && after == before ? "reject " + in_hex("CURLUcode " + std::to_string(code)) : after;
+}
+
 static std::string answer(const Request& request) {
     if (request.operation == "percent") return percent(request.input);
     if ((request.input + request.base).find('\0') != std::string::npos) return "skip";
@@ -43,14 +61,15 @@ static std::string answer(const Request& request) {
     auto set = [&](const std::string& text) {
         return curl_url_set(url.get(), CURLUPART_URL, text.c_str(), CURLU_NON_SUPPORT_SCHEME);
     };
-    CURLUcode code = request.operation == "resolve" ? set(request.base) : CURLUE_OK;
+    CURLUcode code = request.operation == "parse" ? CURLUE_OK : set(request.base);
+    if (code == CURLUE_OK && request.operation == "set") return changed(url.get(), request);
     if (code == CURLUE_OK) code = set(request.input);
     return code == CURLUE_OK ? translate(url.get()) : "reject " + in_hex("CURLUcode " + std::to_string(code));
 }
 
 int main() {
     serve(std::string("version=") + curl_version_info(CURLVERSION_NOW)->version +
-              " standard=rfc3986 ops=parse,resolve,percent"
+              " standard=rfc3986 ops=parse,resolve,percent,set"
               " fields=scheme,userinfo,host,port,path,query,fragment,serialized,decoded,encoded",
           answer);
 }

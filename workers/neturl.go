@@ -40,6 +40,35 @@ func chosen(values url.Values) string {
 	return " chosen=" + list.String()
 }
 
+// set assigns to a field. Host has the port too, so it serves only where the base has none.
+func set(u *url.URL, setting string) error {
+	name, value, isSetting := strings.Cut(setting, "=")
+	password, hasPassword := u.User.Password()
+	switch {
+	case !isSetting:
+		return errSkip
+	case name == "protocol":
+		u.Scheme = value
+	case name == "username" && !hasPassword:
+		u.User = url.User(value)
+	case name == "username":
+		u.User = url.UserPassword(value, password)
+	case name == "password":
+		u.User = url.UserPassword(u.User.Username(), value)
+	case name == "host" && u.Port() == "":
+		u.Host = value
+	case name == "pathname":
+		u.Path, u.RawPath = value, ""
+	case name == "search":
+		u.RawQuery = value
+	case name == "hash":
+		u.Fragment, u.RawFragment = value, ""
+	default:
+		return errSkip
+	}
+	return nil
+}
+
 func read(operation string, texts []string) (string, error) {
 	switch operation {
 	case "query":
@@ -53,6 +82,9 @@ func read(operation string, texts []string) (string, error) {
 	if err == nil && operation == "resolve" {
 		u, err = u.Parse(texts[0])
 	}
+	if err == nil && operation == "set" {
+		err = set(u, texts[0])
+	}
 	if err != nil {
 		return "", err
 	}
@@ -60,6 +92,6 @@ func read(operation string, texts []string) (string, error) {
 }
 
 func main() {
-	serve("standard=rfc3986 ops=parse,resolve,query,percent "+
+	serve("standard=rfc3986 ops=parse,resolve,query,percent,set "+
 		"fields=scheme,userinfo,host,port,path,query,fragment,serialized,chosen,decoded,encoded", read)
 }

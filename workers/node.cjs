@@ -4,7 +4,7 @@
 const legacy = require("url");
 
 const { importPackage } = require("./packages.cjs");
-const { serve } = require("./protocol.cjs");
+const { SKIP, serve } = require("./protocol.cjs");
 
 const URL_FIELDS = "scheme,userinfo,host,port,path,query,fragment,serialized";
 
@@ -38,6 +38,13 @@ function translateLegacy(url) {
   };
 }
 
+const SETTING = /^(href|protocol|username|password|host|hostname|port|pathname|search|hash)=(.*)$/s;
+
+function changed(setting, base) {
+  const [, name, value] = SETTING.exec(setting) ?? [];
+  return name ? translateStandard(Object.assign(new URL(base), { [name]: value })) : SKIP;
+}
+
 function readSearchParams(query) {
   const parameters = new URLSearchParams(query);
   const first = new Map([...parameters].reverse());
@@ -52,6 +59,7 @@ const APIS = {
     operations: {
       parse: (input) => translateStandard(new URL(input)),
       resolve: (reference, base) => translateStandard(new URL(reference, base)),
+      set: changed,
       query: readSearchParams,
       percent: (text) => {
         const decoded = decodeURIComponent(text);

@@ -36,8 +36,30 @@ static std::string read(const Request& request) {
     return pairs;
 }
 
+// It takes the userinfo only whole, the port as a number, and an IPv6 address without its brackets.
+static std::string changed(const Request& request) {
+    Poco::URI uri(request.base);
+    std::string setter = request.setter(), value = request.value(), before = translate(uri);
+    bool is_port = !value.empty() && value.size() < 6 && value.find_first_not_of("0123456789") == std::string::npos;
+    bool is_bracketed = value.find(':') != std::string::npos && value.front() == '[' && value.back() == ']';
+    try {
+        if (setter == "protocol") uri.setScheme(value);
+        else if (setter == "hostname") uri.setHost(is_bracketed ? value.substr(1, value.size() - 2) : value);
+        else if (setter == "port" && is_port && std::stoi(value) < 65536) uri.setPort(std::stoi(value));
+        else if (setter == "pathname") uri.setPath(value);
+        else if (setter == "search") uri.setQuery(value);
+        else if (setter == "hash") uri.setFragment(value);
+        else return "skip";
+    } catch (const Poco::SyntaxException&) {
+        // A failure is a rejection only if it has left the URI as it was.
+        if (translate(uri) == before) throw;
+    }
+    return "ok" + translate(uri);
+}
+
 static std::string answer(const Request& request) {
     try {
+        if (request.operation == "set") return changed(request);
         return "ok" + read(request);
     } catch (const Poco::SyntaxException& refusal) {
         return "reject " + in_hex(refusal.displayText());
@@ -49,7 +71,7 @@ static std::string answer(const Request& request) {
 int main() {
     auto number = [](int shift) { return std::to_string(Poco::Environment::libraryVersion() >> shift & 255); };
     serve("version=" + number(24) + "." + number(16) + "." + number(8) +
-              " standard=rfc3986 ops=parse,resolve,query,percent"
+              " standard=rfc3986 ops=parse,resolve,query,percent,set"
               " fields=scheme,userinfo,host,port,path,query,fragment,serialized,pairs,decoded,encoded",
           answer);
 }

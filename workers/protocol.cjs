@@ -10,6 +10,9 @@ const tracer = process.env.URLDIFF_TRACE ? new Tracer() : null;
 // As the value of a field: this reply does not tell.
 const NOT_EXPOSED = Symbol("not exposed");
 
+// In place of the fields: the API cannot be asked this.
+const SKIP = Symbol("skip");
+
 // The code around the subject is wrong, so that the run cannot go on.
 class BrokenWrapper extends Error {}
 
@@ -50,6 +53,7 @@ function answer({ operations, isRefusal = isBadInput }, request) {
   const texts = words.map((word) => Buffer.from(word, "hex").toString());
   if (texts.some((text, index) => Buffer.from(text).toString("hex") !== words[index])) return "skip";
   const accepted = (fields) => {
+    if (fields === SKIP) return "skip";
     const present = Object.entries(fields).filter(([, value]) => value != null);
     return ["ok", ...present.map(([name, value]) => `${name}=${inHex(value)}`)].join(" ");
   };
@@ -128,4 +132,4 @@ async function serve(api) {
   process.exit(0);
 }
 
-module.exports = { BrokenWrapper, NOT_EXPOSED, serve };
+module.exports = { BrokenWrapper, NOT_EXPOSED, SKIP, serve };

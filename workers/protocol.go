@@ -4,6 +4,7 @@ package main
 import (
 	"bufio"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -12,6 +13,9 @@ import (
 
 // A reader gives the fields of a reply, or why the input is refused.
 type reader func(operation string, texts []string) (string, error)
+
+// errSkip says that the API cannot be asked this.
+var errSkip = errors.New("skip")
 
 func inHex(text string) string {
 	return hex.EncodeToString([]byte(text))
@@ -49,6 +53,9 @@ func answer(read reader, request string) (reply string) {
 		texts = append(texts, string(bytes))
 	}
 	fields, err := read(words[0], texts)
+	if err == errSkip {
+		return "skip"
+	}
 	if err != nil {
 		return "reject " + inHex(err.Error())
 	}

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import platform
+import re
 import sys
 from typing import Any
 
-from urldiff_protocol import Fields, Library, serve
+from urldiff_protocol import Fields, Library, Skipped, serve
 
 URL_FIELDS = "scheme,userinfo,host,port,path,query,fragment,serialized"
 
@@ -89,11 +90,35 @@ def yarl() -> Library:
             "serialized": str(url),
         }
 
+    def changed(setting: str, base: str) -> Fields:
+        name, equals, value = setting.partition("=")
+        url = yarl.URL(base)
+        methods = {
+            "protocol": url.with_scheme,
+            "username": url.with_user,
+            "password": url.with_password,
+            "hostname": url.with_host,
+            "pathname": url.with_path,
+            "search": url.with_query,
+            "hash": url.with_fragment,
+        }
+        # It takes the port apart and as a number, and an IPv6 address without its brackets.
+        if name in ("host", "hostname") and re.fullmatch(r"\[[^\[\]]*:[^\[\]]*\]", value):
+            return translate(url.with_host(value[1:-1]))
+        if name == "host" and equals and ":" not in value:
+            return translate(url.with_host(value))
+        if re.fullmatch("port=[0-9]{0,9}", setting):
+            return translate(url.with_port(int(value) if value else None))
+        if name not in methods or not equals:
+            raise Skipped
+        return translate(methods[name](value))
+
     return Library(
         yarl.__version__,
         {
             "parse": lambda text: translate(yarl.URL(text)),
             "resolve": lambda reference, base: translate(yarl.URL(base).join(yarl.URL(reference))),
+            "set": changed,
         },
         URL_FIELDS,
     )

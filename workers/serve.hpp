@@ -27,6 +27,13 @@ inline std::string field(const std::string& name, const std::string& value, bool
 
 struct Request {
     std::string operation, input, base;
+
+    // For `set`, whose input is NAME=VALUE. A host without a port is a hostname.
+    std::string value() const { return input.substr(input.find('=') + 1); }
+    std::string setter() const {
+        std::string name = input.find('=') == std::string::npos ? "" : input.substr(0, input.find('='));
+        return name == "host" && value().find(':') == std::string::npos ? "hostname" : name;
+    }
 };
 
 inline void serve(const std::string& greeting, std::string (*answer)(const Request&)) {

@@ -21,6 +21,10 @@ class Denied(Exception):
     """A check has said no."""
 
 
+class Skipped(Exception):
+    """The API cannot be asked this."""
+
+
 class BrokenWrapper(Exception):
     """The code around the subject is wrong, so that the run cannot go on."""
 
@@ -53,6 +57,8 @@ def answer(library: Library, request: str) -> str:
         return "skip"
     try:
         fields = library.operations[operation](*texts)
+    except Skipped:
+        return "skip"
     except library.refusal as error:
         return "reject " + in_hex(str(error))
     except BrokenWrapper as error:

@@ -73,6 +73,8 @@ fn what_it_saw(goal: &Goal, check: &Chain, passed: &Passed, input: &[u8]) -> Str
         {
             String::new()
         }
+        // A server tells the path as it is after its rewrites, which is not the one that its rules saw.
+        _ if matches!(check.last(), Stage::Server(_)) && passed.output != input => String::new(),
         Some(place) => format!(" sees the {noun} {}, and", shown(Some(&place))),
         None => format!(" sees no {noun}, and"),
     };

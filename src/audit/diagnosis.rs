@@ -66,6 +66,7 @@ impl Experiment<'_> {
         let trial = self.try_out(input);
         if let Some(Passed { output, .. }) = &trial.checked
             && output != input
+            && output != self.stack.goal.without_origin(input)
             && self.stack.allowed(self.pair.check, output).is_none()
             && self.stack.bypass(self.pair, input).is_some()
         {

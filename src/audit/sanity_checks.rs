@@ -129,10 +129,10 @@ fn words_on(stack: &Stack, check: usize, input: &[u8]) -> String {
         return String::new();
     };
     let reading = stack.oracle.parser(id).read_all(&[Request::new(Op::Parse, input)]).remove(0);
-    let (message, raises) = (reading.message, if reading.crash.is_some() { "it raises " } else { "" });
+    let (message, raises) = (reading.message(), if reading.crash.is_some() { "it raises " } else { "" });
     message
         .filter(|words| !words.is_empty())
-        .map(|words| format!(" ({raises}{})", safe_text::prose(&words)))
+        .map(|words| format!(" ({raises}{})", safe_text::prose(words)))
         .unwrap_or_default()
 }
 

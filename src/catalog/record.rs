@@ -11,9 +11,9 @@ use crate::model::{Op, Severity, named_enum};
 use crate::search::minimize::is_simpler;
 use crate::triage::{Finding, Verdict, Witness};
 
-/// Format 2 adds bypasses, format 3 changed answers, and format 4 three more policies and long texts as runs. Every other finding is still
-/// written in format 1, which older releases read.
-const FORMAT: u64 = 4;
+/// Format 2 adds bypasses, format 3 changed answers, format 4 three more policies and long texts as runs, and format 5 slow
+/// inputs and the operations after `percent`. Every other finding is still written in format 1, which older releases read.
+const FORMAT: u64 = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -47,6 +47,7 @@ impl Record {
     pub(super) fn new(finding: Finding) -> Self {
         Self {
             format: match finding.verdict {
+                _ if finding.op.comes_after_parsing() => 5,
                 Verdict::Changed => 3,
                 Verdict::Bypass
                     if finding.audit.as_ref().is_some_and(|story| story.policy > Policy::QueryParameter) =>
@@ -107,7 +108,7 @@ impl Record {
     pub(super) fn to_document(&self) -> String {
         let mut value = serde_json::to_value(self).expect("its keys are strings");
         if compact_texts::shorten(&mut value) {
-            value["format"] = 4.into();
+            value["format"] = self.format.max(4).into();
         }
         json_document(&value)
     }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::exit::bad_input;
-use crate::model::{Case, Op};
+use crate::model::{Case, Op, Setter};
 use crate::search::sweep::Share;
 
 #[derive(clap::Args)]
 pub(super) struct InputOptions {
-    /// Resolve the input against this URL
+    /// The URL to resolve against, to change with --op set, or to start from with --op relative
     #[arg(long, value_name = "URL")]
     base: Option<OsString>,
     /// The operation [default: parse, or resolve with a base]
@@ -47,6 +47,10 @@ pub(super) fn case(op: Option<Op>, input: Vec<u8>, base: Option<Vec<u8>>) -> Res
             "the operation {op} {}",
             if op.has_base() { "needs a base" } else { "takes no base" }
         ));
+    }
+    if op == Op::Set && Setter::split(&input).is_none() {
+        let names: Vec<&str> = Setter::ALL.iter().map(|setter| setter.name()).collect();
+        return Err(format!("the input of set is NAME=VALUE, with one of the names {}", names.join(", ")));
     }
     let base = base.unwrap_or_default();
     if input.len().max(base.len()) > Case::MAX_LENGTH {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::model::Component::{self, Fragment, Host, Path, Port, Query, Scheme, Serialized, Userinfo};
 use crate::model::Standard;
-use crate::model::{Case, Field, Op, Outcome, Reading, safe_text};
+use crate::model::{Case, Field, Op, Outcome, Reading, Setter, safe_text};
 
 pub(crate) struct Suite {
     pub standard: Standard,
@@ -35,7 +35,19 @@ impl Suite {
         let document: Value = serde_json::from_str(&without_lone_surrogates(&text))
             .map_err(|error| format!("it is not JSON: {error}"))?;
         let items = || document.as_array().into_iter().flatten().filter(|item| item.is_object());
-        let suite = if items().any(|item| item["schema"].is_object()) {
+        let suite = if Setter::ALL.iter().any(|setter| document[setter.name()].is_array()) {
+            let of_setter = |&setter: &Setter| {
+                let cases = document[setter.name()].as_array().into_iter().flatten();
+                cases.map(move |item| {
+                    setter_test(setter, item)
+                        .ok_or(format!("a case of {setter} needs `href`, `new_value` and `expected`"))
+                })
+            };
+            Self {
+                standard: Standard::Whatwg,
+                tests: Setter::ALL.iter().flat_map(of_setter).collect::<Result<_, _>>()?,
+            }
+        } else if items().any(|item| item["schema"].is_object()) {
             Self { standard: Standard::Rfc3986, tests: items().flat_map(json_schema_tests).collect() }
         } else {
             let tests = items().enumerate().map(|(index, item)| {
@@ -85,6 +97,20 @@ fn wpt_test(item: &Value) -> Option<Test> {
     if item["failure"] == true {
         return Some(Test { case, expectation: Expectation::Rejected });
     }
+    item["href"].as_str()?;
+    Some(Test { case, expectation: expected_fields(item) })
+}
+
+fn setter_test(setter: Setter, item: &Value) -> Option<Test> {
+    let case = Case {
+        op: Op::Set,
+        input: setter.with(item["new_value"].as_str()?.as_bytes()),
+        base: item["href"].as_str()?.into(),
+    };
+    item["expected"].is_object().then(|| Test { case, expectation: expected_fields(&item["expected"]) })
+}
+
+fn expected_fields(item: &Value) -> Expectation {
     let without = |key: &str, mark: char| item[key].as_str().map(|value| value.replacen(mark, "", 1));
     let plain = |key: &str| item[key].as_str().map(str::to_owned);
     let userinfo = plain("username")
@@ -98,14 +124,9 @@ fn wpt_test(item: &Value) -> Option<Test> {
         (Path, plain("pathname")),
         (Query, without("search", '?')),
         (Fragment, without("hash", '#')),
-        (Serialized, Some(plain("href")?)),
+        (Serialized, plain("href")),
     ];
-    Some(Test {
-        case,
-        expectation: Expectation::Fields(
-            fields.into_iter().filter_map(|(field, value)| Some((field, value?))).collect(),
-        ),
-    })
+    Expectation::Fields(fields.into_iter().filter_map(|(field, value)| Some((field, value?))).collect())
 }
 
 fn json_schema_tests(group: &Value) -> impl Iterator<Item = Test> {

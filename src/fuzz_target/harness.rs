@@ -78,7 +78,7 @@ impl Harness {
             }
             let read = |case: &Case| ask(parser, &case.request(Purpose::Search));
             let minimal = minimize(request.to_case(), |candidate| read(candidate).panic_site() == Some(site));
-            let message = read(&minimal).message.unwrap_or_default().into();
+            let message = read(&minimal).message().unwrap_or_default().into();
             let panic = DebugPanic {
                 parser: parser.name().to_owned(),
                 message,

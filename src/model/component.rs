@@ -38,6 +38,10 @@ named_enum! {
         Acceptance = "acceptance",
         /// Not a field: a parser panics, aborts or hangs.
         Crash = "crash",
+        /// The serialized origin, such as `https://a.example` or `null`.
+        Origin = "origin",
+        /// The path on a Unix file system that a `file` URL stands for.
+        FilePath = "file-path",
     }
 }
 
@@ -47,7 +51,21 @@ impl Component {
         [Self::Scheme, Self::Userinfo, Self::Host, Self::Port, Self::Path, Self::Query, Self::Fragment];
 
     /// All that a reading can hold.
-    pub(crate) const FIELDS: &[Self] = Self::ALL.split_at(Self::Acceptance as usize).0;
+    #[rustfmt::skip]
+    pub(crate) const FIELDS: &[Self] = &[
+        Self::Scheme, Self::Userinfo, Self::Host, Self::Port, Self::Path, Self::Query, Self::Fragment, Self::Segments, Self::Pairs,
+        Self::Chosen, Self::Nested, Self::Decoded, Self::Encoded, Self::Serialized, Self::Origin, Self::FilePath,
+    ];
+
+    /// Its place among the [`Self::FIELDS`], and past their end if it is none.
+    #[inline]
+    pub(super) fn place(self) -> usize {
+        match self {
+            Self::Acceptance | Self::Crash => Self::FIELDS.len(),
+            Self::Origin | Self::FilePath => self as usize - 2,
+            _ => self as usize,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

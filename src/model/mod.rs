@@ -7,6 +7,7 @@ pub(crate) mod coverage;
 pub(crate) mod files;
 pub(crate) mod json;
 pub(crate) mod list_field;
+pub(crate) mod modes;
 mod named_enum;
 mod op;
 mod reading;
@@ -15,6 +16,7 @@ mod request;
 mod results_folder;
 pub(crate) mod runs;
 pub(crate) mod safe_text;
+mod setter;
 mod severity;
 mod standard;
 
@@ -29,5 +31,6 @@ pub use request::Request;
 pub(crate) use request::{Case, Purpose};
 #[cfg(not(feature = "release-worker"))]
 pub(crate) use results_folder::Folder;
+pub(crate) use setter::Setter;
 pub(crate) use severity::Severity;
 pub use standard::Standard;

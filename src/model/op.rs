@@ -22,6 +22,12 @@ named_enum! {
         Query = "query",
         /// Percent-decode, then encode the result as data for any component.
         Percent = "percent",
+        /// Change one component of the base. The input is `NAME=VALUE`, with a setter of the URL Standard.
+        Set = "set",
+        /// Give a reference that leads from the base to the input, as [`Component::Serialized`].
+        Relative = "relative",
+        /// Parse, and read the URL through the rest of the API: its slices, its origin and its file path.
+        Inspect = "inspect",
     }
 }
 
@@ -32,6 +38,8 @@ pub(crate) enum Input {
     Url,
     /// `../p`, and a URL to resolve it against.
     UrlAndBase,
+    /// `hostname=b.example`, and the URL to change.
+    Setting,
     /// `/p?k=v`
     RequestTarget,
     /// `k=v`, or any other text that has no components.
@@ -42,7 +50,7 @@ pub(crate) enum Input {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ReadAgain {
     Never,
-    /// The output is a normal form, so a second pass must change nothing.
+    /// A second pass must change nothing in a normal form, and a URL that was changed must read back.
     ByItsWriter,
     /// A round trip. The parsers are only asked to parse.
     ByEveryParser,
@@ -61,6 +69,13 @@ impl Op {
             Self::Target => (Input::RequestTarget, &[Segments, Pairs], ReadAgain::Never),
             Self::Query => (Input::Text, &[Pairs, Chosen, Nested], ReadAgain::Never),
             Self::Percent => (Input::Text, &[Decoded, Encoded], ReadAgain::Never),
+            Self::Set => (Input::Setting, URL, ReadAgain::ByItsWriter),
+            Self::Relative => (Input::UrlAndBase, &[Serialized], ReadAgain::Never),
+            Self::Inspect => (
+                Input::Url,
+                &[Scheme, Userinfo, Host, Port, Path, Query, Fragment, Origin, FilePath],
+                ReadAgain::Never,
+            ),
         }
     }
 
@@ -87,7 +102,7 @@ impl Op {
     }
 
     pub(crate) fn has_base(self) -> bool {
-        self.input() == Input::UrlAndBase
+        matches!(self.input(), Input::UrlAndBase | Input::Setting)
     }
 
     pub(crate) fn takes_url(self) -> bool {
@@ -106,6 +121,11 @@ impl Op {
 
     /// Whether a fault of `parse` shows again in it, because it parses a URL and then does more.
     pub(crate) fn starts_with_parsing(self) -> bool {
-        self.takes_url() && self != Self::Parse
+        self == Self::Set || self.takes_url() && self != Self::Parse
+    }
+
+    /// Whether it works on a URL that the parser has read already. How that was read is a matter for `parse`.
+    pub(crate) fn comes_after_parsing(self) -> bool {
+        matches!(self, Self::Set | Self::Relative | Self::Inspect)
     }
 }

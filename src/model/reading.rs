@@ -64,7 +64,8 @@ pub struct Reading {
     pub(crate) invalid: ComponentSet,
     pub(crate) crash: Option<Crash>,
     pub(crate) error: Option<strict::Error>,
-    pub(crate) message: Option<Box<str>>,
+    #[expect(clippy::box_collection, reason = "a thin pointer keeps the reading small")]
+    message: Option<Box<String>>,
 }
 
 impl Reading {
@@ -98,9 +99,9 @@ impl Reading {
         Self::new(Outcome::Skipped)
     }
 
-    pub(crate) fn crashed(crash: Crash, message: impl Into<Box<str>>) -> Self {
+    pub(crate) fn crashed(crash: Crash, message: impl Into<String>) -> Self {
         let outcome = if crash == Crash::Hang { Outcome::Hung } else { Outcome::Crashed };
-        Self { crash: Some(crash), message: Some(message.into()), ..Self::new(outcome) }
+        Self { crash: Some(crash), message: Some(Box::new(message.into())), ..Self::new(outcome) }
     }
 
     /// Exposes a field; `None` says that the input has no such component.
@@ -169,7 +170,7 @@ impl Reading {
     #[inline]
     pub(crate) fn value(&self, component: Component) -> Option<&[u8]> {
         self.present.contains(component).then(|| {
-            let stored = &self.bytes[self.starts[component as usize] as usize..];
+            let stored = &self.bytes[self.starts[component.place()] as usize..];
             let (length, value) = stored.split_first_chunk().expect("`set` wrote it");
             &value[..u32::from_ne_bytes(*length) as usize]
         })
@@ -179,7 +180,7 @@ impl Reading {
         self.exposed.insert(component);
         let Some(value) = value else { return self.present.remove(component) };
         self.present.insert(component);
-        self.starts[component as usize] = self.bytes.len() as u32;
+        self.starts[component.place()] = self.bytes.len() as u32;
         self.bytes.extend_from_slice(&(value.len() as u32).to_ne_bytes());
         self.bytes.extend_from_slice(value);
     }
@@ -230,9 +231,14 @@ impl Reading {
         Parts { scheme, userinfo, host, port, path: path.unwrap_or_default(), query, fragment }
     }
 
+    /// The parser's own words on a rejection or a crash.
+    pub(crate) fn message(&self) -> Option<&str> {
+        self.message.as_deref().map(String::as_str)
+    }
+
     /// Where a panic happened, such as `parser.rs:12`.
     pub(crate) fn panic_site(&self) -> Option<&str> {
-        let message = self.message.as_deref().filter(|_| self.crash == Some(Crash::Panic))?;
+        let message = self.message().filter(|_| self.crash == Some(Crash::Panic))?;
         // A worker's message may be any text, and only one word before a colon is taken for a site.
         message.split_once(": ").map(|(site, _)| site).filter(|site| !site.contains(' '))
     }

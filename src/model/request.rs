@@ -1,6 +1,6 @@
 //! What a parser is asked: an operation and its input.
 
-use super::Op;
+use super::{Op, Setter};
 
 /// Why a reading is wanted. It decides what a parser may leave out, never what it answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +35,12 @@ impl<'a> Request<'a> {
         Self { base, ..Self::new(Op::Resolve, reference) }
     }
 
+    /// The same request with this base, for an operation that has one.
+    #[must_use]
+    pub fn with_base(self, base: &'a [u8]) -> Self {
+        Self { base, ..self }
+    }
+
     /// The operation.
     pub fn op(&self) -> Op {
         self.op
@@ -54,6 +60,12 @@ impl<'a> Request<'a> {
     pub fn as_text(&self) -> Option<(&'a str, Option<&'a str>)> {
         let base = self.base().map(std::str::from_utf8).transpose().ok()?;
         Some((std::str::from_utf8(self.input).ok()?, base))
+    }
+
+    /// For `set`: the URL, the setter and the value, unless one of them is not UTF-8 or there is no such setter.
+    pub(crate) fn as_setting(&self) -> Option<(&'a str, Setter, &'a str)> {
+        let (setter, value) = Setter::split(self.input)?;
+        Some((std::str::from_utf8(self.base).ok()?, setter, std::str::from_utf8(value).ok()?))
     }
 
     /// Whether the reading will be shown or read again. If not, its message and serialization may be left out.
@@ -106,6 +118,15 @@ impl Case {
     pub(crate) fn parsed_texts(&self) -> Vec<Vec<u8>> {
         let Some(base) = self.base() else { return vec![self.input.clone()] };
         let scheme = &base[..memchr::memchr(b':', base).map_or(0, |colon| colon + 1)];
+        if let (Op::Set, Some((setter, value))) = (self.op, Setter::split(&self.input)) {
+            let before: &[&[u8]] = match setter {
+                Setter::Href => &[],
+                Setter::Host | Setter::Hostname => &[scheme, b"//"],
+                Setter::Pathname => &[scheme, b"//a/"],
+                _ => return vec![base.to_vec()],
+            };
+            return vec![base.to_vec(), [&before.concat(), value].concat()];
+        }
         vec![self.input.clone(), base.to_vec(), [scheme, &self.input].concat(), [base, &self.input].concat()]
     }
 

@@ -16,6 +16,7 @@ pub(super) const OPERATION: Operation = Operation {
     seeds: parse::OPERATION.seeds,
     sweep: roundtrip::OPERATION.sweep,
     generate: url::absolute,
+    generate_base: None,
     weight: 3,
     sample: parse::OPERATION.sample,
 };

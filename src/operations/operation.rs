@@ -18,8 +18,10 @@ pub(crate) struct Operation {
     pub seeds: &'static str,
     /// The bases and the inputs into which the sweep puts each odd byte. `a` and `b` stand for two hosts.
     pub sweep: &'static [(&'static str, &'static str)],
-    /// Writes a random input. A base, where there is one, is always an absolute URL.
+    /// Writes a random input.
     pub generate: Production,
+    /// Writes a random base, if it has one.
+    pub generate_base: Option<Production>,
     /// Its share of a search's time, which grows with the room that it has for differences.
     pub weight: u32,
     /// An input with this word in it that every parser accepts, for `worker check`.

@@ -26,6 +26,7 @@ pub(super) const OPERATION: Operation = Operation {
         ("", "a:81"),
     ],
     generate,
+    generate_base: None,
     weight: 8,
     sample: |word| format!("http://{word}.example/{word}"),
 };

@@ -16,6 +16,7 @@ pub(super) const OPERATION: Operation = Operation {
     seeds: include_str!("../../corpus/seeds/percent.txt"),
     sweep: &[("", "a%41b")],
     generate: |generator| generator.joined("", 4, words::oddity),
+    generate_base: None,
     weight: 1,
     sample: |word| format!("k={word}"),
 };

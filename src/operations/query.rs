@@ -17,6 +17,7 @@ pub(super) const OPERATION: Operation = Operation {
     seeds: include_str!("../../corpus/seeds/query.txt"),
     sweep: &[("", "k=v&k=w"), ("", "a[b][]=v")],
     generate: url::pairs,
+    generate_base: None,
     weight: 2,
     sample: |word| format!("k={word}"),
 };

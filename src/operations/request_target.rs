@@ -14,6 +14,7 @@ pub(super) const OPERATION: Operation = Operation {
     seeds: include_str!("../../corpus/seeds/target.txt"),
     sweep: &[("", "/p/../q?k=v&l")],
     generate,
+    generate_base: None,
     weight: 2,
     sample: |word| format!("/{word}?k=v"),
 };

@@ -22,6 +22,7 @@ pub(super) const OPERATION: Operation = Operation {
         ("x:y", "#s"),
     ],
     generate: url::reference,
+    generate_base: Some(url::absolute),
     weight: 6,
     sample: parse::OPERATION.sample,
 };

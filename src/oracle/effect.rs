@@ -29,7 +29,7 @@ pub(crate) fn of_values(
     };
     match component {
         _ if same => Severity::Info,
-        Component::Host | Component::Port => Severity::High,
+        Component::Host | Component::Port | Component::Origin => Severity::High,
         _ => Severity::Medium,
     }
 }

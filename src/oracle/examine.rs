@@ -2,7 +2,7 @@
 
 use super::judge::{Context, against_reference, between_standards};
 use super::participant::Participant;
-use super::{Examination, ParserId, Readings};
+use super::{Examination, ParserId, Readings, asking};
 use crate::model::{Reading, Request, Standard};
 
 /// The references are always asked, and a subject if it is `wanted`.
@@ -23,6 +23,15 @@ pub(super) fn batch(
     requests: &[Request<'_>],
     wanted: &dyn Fn(usize, ParserId) -> bool,
 ) -> Vec<Examination> {
+    let rows = readings(participants, requests, wanted);
+    requests.iter().zip(rows).map(|(request, row)| judge(participants, request, row)).collect()
+}
+
+pub(super) fn readings(
+    participants: &[Participant],
+    requests: &[Request<'_>],
+    wanted: &dyn Fn(usize, ParserId) -> bool,
+) -> Vec<Readings> {
     let mut rows: Vec<Vec<Reading>> =
         requests.iter().map(|_| Vec::with_capacity(participants.len())).collect();
     let mut asked = Vec::with_capacity(requests.len());
@@ -37,16 +46,18 @@ pub(super) fn batch(
         let mut answers = parser.read_all(&asked).into_iter();
         for (place, row) in rows.iter_mut().enumerate() {
             let answer = if is_asked(place) { answers.next() } else { None };
-            row.push(answer.unwrap_or_else(Reading::skipped));
+            row.push(asking::completed(&**parser, &requests[place], answer.unwrap_or_else(Reading::skipped)));
         }
     }
-    requests.iter().zip(rows).map(|(request, row)| judge(participants, request, Readings(row))).collect()
+    rows.into_iter().map(Readings).collect()
 }
 
 fn judge(participants: &[Participant], request: &Request<'_>, readings: Readings) -> Examination {
     let (context, mut observations) = (Context::new(participants, &readings), Vec::new());
-    for standard in [Standard::Whatwg, Standard::RequestTarget] {
-        between_standards::judge(standard, request, context, &mut observations);
+    if !request.op.comes_after_parsing() {
+        for standard in [Standard::Whatwg, Standard::RequestTarget] {
+            between_standards::judge(standard, request, context, &mut observations);
+        }
     }
     for subject in participants.iter().filter(|it| !it.id.is_reference()) {
         against_reference::judge(subject.id, request, context, &mut observations);

@@ -1,10 +1,12 @@
 //! Compares readings, and says for each difference who is wrong, why, and how much it matters.
 
+mod asking;
 pub(crate) mod byte_classes;
 pub(crate) mod causes;
 pub(crate) mod effect;
 mod examination;
 mod examine;
+mod examine_changes;
 mod examine_outputs;
 mod judge;
 mod mismatch;
@@ -96,7 +98,9 @@ impl Oracle {
         request: &Request<'_>,
         wanted: impl Fn(ParserId) -> bool,
     ) -> Examination {
-        if request.op.rereads() {
+        if matches!(request.op, Op::Set | Op::Relative) {
+            examine_changes::batch(&self.participants, &[*request], &wanted).remove(0)
+        } else if request.op.rereads() {
             examine_outputs::batch(&self.participants, &[*request], &wanted).remove(0)
         } else {
             examine::one(&self.participants, request, wanted)
@@ -105,10 +109,10 @@ impl Oracle {
 
     /// Examines requests of one operation, with one exchange for each subject.
     pub(crate) fn examine_all(&self, requests: &[Request<'_>]) -> Vec<Examination> {
-        if requests.first().is_some_and(|first| first.op.rereads()) {
-            examine_outputs::batch(&self.participants, requests, &|_| true)
-        } else {
-            examine::batch(&self.participants, requests, &|_, _| true)
+        match requests.first().map(|first| first.op) {
+            Some(Op::Set | Op::Relative) => examine_changes::batch(&self.participants, requests, &|_| true),
+            Some(op) if op.rereads() => examine_outputs::batch(&self.participants, requests, &|_| true),
+            _ => examine::batch(&self.participants, requests, &|_, _| true),
         }
     }
 

@@ -14,6 +14,7 @@ use crate::model::safe_text;
 const MOST_LINES: usize = 8;
 const NOT_TESTED_IN_A_FETCHER: &[&str] = &[
     "TLS, proxies, limits on time and size, and whatever a page's body leads to, such as an image or a refresh.",
+    "What the fetcher leaves to a timer or a thread, and does not wait for.",
 ];
 
 pub(crate) struct Evidence<'a> {

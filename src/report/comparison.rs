@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::terminal::{self, Cell, DIM, MARKED, labelled};
-use crate::model::{Case, Component, Outcome, ReadAgain, Reading, safe_text};
+use crate::model::{Case, Component, Op, Outcome, ReadAgain, Reading, safe_text};
 use crate::oracle::{Examination, Oracle, ParserId, Readings};
 use crate::parsers::Parser;
 use crate::strict::idn;
@@ -18,7 +18,12 @@ pub(crate) fn heading(case: &Case) -> String {
 
 /// The readings of the input, then those of each output that is not the input.
 pub(crate) fn render(oracle: &Oracle, case: &Case, examination: &Examination) -> String {
-    let mut text = table(oracle.parsers_of(case.op), &examination.readings, None, case.op.rereads());
+    let mut text = table(
+        oracle.parsers_of(case.op),
+        &examination.readings,
+        None,
+        case.op.rereads() || case.op == Op::Relative,
+    );
     let is_second_pass = case.op.read_again() == ReadAgain::ByItsWriter;
     for again in examination.rereadings.iter().filter(|again| again.output != case.input) {
         let writers: Vec<&str> = again.writers.iter().map(|&writer| oracle.name(writer)).collect();
@@ -121,8 +126,6 @@ fn table<'a>(
 fn remark(reading: &Reading) -> String {
     match reading.outcome {
         Outcome::Skipped => "its API cannot take these bytes".to_owned(),
-        _ => safe_text::prose(
-            &reading.message.as_deref().unwrap_or_default().chars().take(100).collect::<String>(),
-        ),
+        _ => safe_text::prose(&reading.message().unwrap_or_default().chars().take(100).collect::<String>()),
     }
 }

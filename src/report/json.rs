@@ -74,7 +74,7 @@ pub(crate) fn reading(reading: &Reading) -> Value {
     if let Some(error) = reading.error {
         value["error"] = json!({"kind": error.kind().name(), "offset": error.offset()});
     }
-    if let Some(message) = reading.message.as_deref().filter(|message| !message.is_empty()) {
+    if let Some(message) = reading.message().filter(|message| !message.is_empty()) {
         value["message"] = json!(message);
     }
     value

@@ -1,12 +1,13 @@
 //! Reads and replaces one component of an input, and leaves the others as they are.
 
-use crate::model::{Case, Component, Input, Op};
+use crate::model::{Case, Component, Input, Op, Setter, Standard};
+use crate::oracle::regions::of_setting;
 use crate::strict::{parts::Parts, split};
 
 /// The components that an input of this operation can have.
 pub(super) fn of(op: Op) -> &'static [Component] {
     match op.input() {
-        Input::Url | Input::UrlAndBase => &Component::OF_URL,
+        Input::Url | Input::UrlAndBase | Input::Setting => &Component::OF_URL,
         Input::RequestTarget => &[Component::Path, Component::Query],
         Input::Text => &[Component::Query],
     }
@@ -15,6 +16,7 @@ pub(super) fn of(op: Op) -> &'static [Component] {
 fn parts(case: &Case) -> Parts<'_> {
     match case.op.input() {
         Input::Url | Input::UrlAndBase => split::reference(&case.input),
+        Input::Setting => of_setting(Standard::Rfc3986, &case.input),
         Input::RequestTarget => split::from_path(&case.input),
         Input::Text => Parts { query: Some(&case.input), ..Parts::default() },
     }
@@ -30,6 +32,7 @@ pub(super) fn with(case: &Case, component: Component, value: &[u8]) -> Case {
     let mut parts = parts(case);
     match component {
         _ if case.op.input() == Input::Text => return Case::new(case.op, value),
+        _ if case.op == Op::Set => return Case { input: Setter::of(component).with(value), ..case.clone() },
         Component::Scheme => parts.scheme = Some(value),
         Component::Userinfo => (parts.userinfo, parts.host) = (Some(value), parts.host.or(Some(b"a"))),
         Component::Host => parts.host = Some(value),
@@ -49,6 +52,7 @@ pub(super) fn with(case: &Case, component: Component, value: &[u8]) -> Case {
 pub(super) fn ordinary(op: Op) -> [Case; 2] {
     let inputs = match op.input() {
         Input::Url | Input::UrlAndBase => ["https://a.example/", "http://u:p@a.example:81/p/q?k=v#f"],
+        Input::Setting => ["pathname=/p", "host=b.example"],
         Input::RequestTarget => ["/", "/p/q?k=v"],
         Input::Text => ["k=v", "a=1&b=2"],
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use crate::model::Standard;
-use crate::model::{Case, Component, Op};
+use crate::model::{Case, Component, Op, Setter};
 use crate::operations;
 use crate::operations::generator::{Generator, url, words};
 use crate::oracle::regions::{offset, regions};
@@ -21,6 +21,15 @@ pub(crate) fn mutate(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'
         *case = fresh(case.op, rng);
         return;
     }
+    let setter = Setter::split(&case.input).map(|(setter, _)| setter).filter(|_| case.op == Op::Set);
+    mutate_text(case, rng, mutate_bytes);
+    // No parser reads an input whose setter has lost its name.
+    if let (Some(setter), None) = (setter, Setter::split(&case.input)) {
+        case.input = setter.with(case.input.get(setter.name().len()..).unwrap_or_default());
+    }
+}
+
+fn mutate_text(case: &mut Case, rng: &mut Rng, mutate_bytes: ByteMutator<'_>) {
     let op = case.op;
     let text = if case.op.has_base() && rng.u8(..3) == 0 { &mut case.base } else { &mut case.input };
     let at = position(text, rng);
@@ -68,8 +77,9 @@ pub(crate) fn fresh(op: Op, rng: &mut Rng) -> Case {
 /// The case that these random bytes stand for in the operation's grammar.
 pub(crate) fn generate(op: Op, entropy: &[u8]) -> Case {
     let mut generator = Generator::new(entropy);
-    let input = generator.generate(operations::of(op).generate);
-    Case { op, input, base: if op.has_base() { generator.generate(url::absolute) } else { Vec::new() } }
+    let operation = operations::of(op);
+    let input = generator.generate(operation.generate);
+    Case { op, input, base: operation.generate_base.map(|base| generator.generate(base)).unwrap_or_default() }
 }
 
 /// Puts a word in, with a delimiter on either side now and then: `http://a/` becomes `http://b.example@a/`.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_normalizer::uts46::Uts46MapperBorrowed;
 
-use crate::model::{Case, Op};
+use crate::model::{Case, Op, Setter};
 use crate::operations;
 use crate::strict::percent::escape;
 
@@ -81,7 +81,13 @@ impl Sweep {
 
     /// There must be a shape.
     pub(crate) fn over(op: Op, shapes: Vec<(Vec<u8>, Vec<u8>)>) -> Self {
-        let offsets = |shape: usize| (0..=shapes[shape].1.len()).map(move |at| (shape, at));
+        let offsets = |shape: usize| {
+            let text = &shapes[shape].1;
+            let start = Setter::split(text)
+                .filter(|_| op == Op::Set)
+                .map_or(0, |(_, value)| text.len() - value.len());
+            (start..=text.len()).map(move |at| (shape, at))
+        };
         Self { op, places: (0..shapes.len()).flat_map(offsets).collect(), shapes }
     }
 

@@ -203,7 +203,7 @@ impl<'a> Triage<'a> {
     fn effect(&self, case: &Case, observation: &Observation) -> Option<(Severity, Effect)> {
         let examination = self.oracle().examine(&case.request(Purpose::Display));
         let seen = examination.find(observation)?;
-        let text = effect_text::tell(self.oracle(), seen, &examination);
+        let text = effect_text::tell(self.oracle(), case.op, seen, &examination);
         Some((seen.severity, Effect { witness: Witness::of(case), text }))
     }
 }

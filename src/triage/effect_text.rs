@@ -1,12 +1,12 @@
 //! One sentence on what a difference does: "url goes to a.example, http goes to b.example".
 
 use crate::model::Standard;
-use crate::model::{Component, Crash, Outcome, Reading, Severity, safe_text};
+use crate::model::{Component, Crash, Op, Outcome, Reading, Severity, safe_text};
 use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Readings, Rereading};
 
-pub(crate) fn tell(oracle: &Oracle, observation: &Observation, examination: &Examination) -> String {
+pub(crate) fn tell(oracle: &Oracle, op: Op, observation: &Observation, examination: &Examination) -> String {
     let Some(Rereading { output, writers, readings }) = examination.rereading(observation) else {
-        return between_parsers(oracle, observation, &examination.readings);
+        return between_parsers(oracle, op, observation, &examination.readings);
     };
     let (output, component) = (safe_text::clipped(output, 80), observation.component);
     let Leg::Itself(writer) = observation.leg else {
@@ -14,7 +14,7 @@ pub(crate) fn tell(oracle: &Oracle, observation: &Observation, examination: &Exa
         return format!(
             "{} writes {output}, and there {}",
             oracle.name(*writer),
-            between_parsers(oracle, observation, readings)
+            between_parsers(oracle, op, observation, readings)
         );
     };
     let ([before, after], name) = (examination.sides(observation), oracle.name(writer));
@@ -28,14 +28,15 @@ pub(crate) fn tell(oracle: &Oracle, observation: &Observation, examination: &Exa
     }
 }
 
-fn between_parsers(oracle: &Oracle, observation: &Observation, readings: &Readings) -> String {
+fn between_parsers(oracle: &Oracle, op: Op, observation: &Observation, readings: &Readings) -> String {
     let component = observation.component;
     let [expected, actual] = observation.leg.ends();
     let name = |id: ParserId| oracle.name(id);
     if let Some(crash) = readings[actual].crash {
-        return of_crash(name(actual), crash, readings[actual].message.as_deref().unwrap_or_default());
+        return of_crash(name(actual), crash, readings[actual].message().unwrap_or_default());
     }
-    let same_value = !readings[expected].differences(&readings[actual]).contains(component);
+    let same_value = component != Component::Serialized
+        && !readings[expected].differences(&readings[actual]).contains(component);
     // A real parser that reads as a reference does says more than the reference's name.
     let stand_in = |end: ParserId| {
         let reads_alike = |&id: &ParserId| match &readings[id] {
@@ -68,9 +69,20 @@ fn between_parsers(oracle: &Oracle, observation: &Observation, readings: &Readin
     };
     let clause = |id: ParserId| match &readings[id] {
         reading if same_value => format!("{} {}", name(id), outcome(reading, component)),
+        reading if reading.is_accepted() && op == Op::Relative && id == actual => {
+            let reference = safe_text::clipped(reading.value(Component::Serialized).unwrap_or_default(), 80);
+            format!("{} gives {reference}, with which one {}", name(id), value(reading, component))
+        }
+        reading if op == Op::Relative => format!("but in the URL one {}", value(reading, component)),
+        reading if op == Op::Set && id.is_reference() && id != ParserId::WHATWG => {
+            format!("but with just the value in its place one {}", value(reading, component))
+        }
         reading if reading.is_accepted() => format!("{} {}", name(id), value(reading, component)),
         reading => format!("{} rejects it, and a plain split {}", name(id), value(reading, component)),
     };
+    if op == Op::Relative || op == Op::Set && expected != ParserId::WHATWG {
+        return format!("{}, {}", clause(actual), clause(expected));
+    }
     format!("{}, {}", clause(stand_in(actual)), clause(stand_in(expected)))
 }
 
@@ -99,6 +111,7 @@ fn value(reading: &Reading, component: Component) -> String {
         (_, None) => format!("reads no {component}"),
         (_, Some([])) => format!("reads an empty {component}"),
         (Component::Host, Some(host)) => format!("goes to {}", safe_text::clipped(host, 80)),
+        (Component::Serialized, Some(value)) => format!("writes {}", safe_text::clipped(value, 80)),
         (Component::Chosen, Some(value)) => format!("chooses {}", safe_text::clipped(value, 80)),
         (Component::Nested, Some(value)) => format!("nests {}", safe_text::clipped(value, 80)),
         (Component::Decoded, Some(value)) => format!("decodes to {}", safe_text::clipped(value, 80)),

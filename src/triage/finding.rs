@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::audit::Policy;
 use crate::audit::fetch::Story;
 use crate::model::json::Bytes;
-use crate::model::{Case, Component, Op, Outcome, Reading, Severity, named_enum};
+use crate::model::{Case, Component, Op, Outcome, Reading, Severity, modes, named_enum};
 use crate::oracle::causes::{self, Cause, Stance};
 
 named_enum! {
@@ -109,7 +109,8 @@ impl Finding {
         let parts: Vec<&str> = self.id.splitn(3, '.').collect();
         let (None, [_, component, rest]) = (&self.audit, &parts[..]) else { return self.id.clone() };
         if !self.is_unexplained() {
-            return rest.replace(".again.", ".");
+            // The modes of a parser share its code.
+            return modes::main_of(rest).replace(".again.", ".");
         }
         // Without a cause, triggers or a site stand in for one. `unexplained-shorter` alone says too little.
         let name = rest.rsplit('.').next().unwrap_or_default();

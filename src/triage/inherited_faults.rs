@@ -1,7 +1,7 @@
-//! A fault in parsing shows again in all that starts with parsing. For a lenient parser, and for a fault
-//! without a cause, that would be many findings, so it is told once, under `parse`.
+//! A fault in parsing shows again in all that starts with parsing. For a lenient parser, for a fault
+//! without a cause, and in `set` and `inspect`, that would be many findings, so it is told once, under `parse`.
 
-use crate::model::{Case, Component, Op, Purpose};
+use crate::model::{Case, Component, Op, Purpose, modes};
 use crate::oracle::causes::{self, deviations::broken_rules};
 use crate::oracle::{Leg, Observation, Oracle, Relation, Why};
 
@@ -15,8 +15,14 @@ pub(super) fn faults_in_parsing(
     let is_inherited = case.op.starts_with_parsing()
         && observation.cause().is_none_or(|cause| {
             causes::is_lenient_parsing(cause) && matches!(observation.leg, Leg::Subject(_))
+                || case.op.comes_after_parsing() && cause.examples[0].case().op == Op::Parse
         });
     let (true, Some(id)) = (is_inherited, observation.leg.at_fault()) else { return Vec::new() };
+    // A mode parses as its parser does.
+    let id = oracle
+        .find(&modes::main_of(oracle.name(id)))
+        .filter(|_| !oracle.parser(id).supports(Op::Parse))
+        .unwrap_or(id);
     let examine = |case: &Case| oracle.examine_with(&case.request(Purpose::Search), |other| other == id);
     let mut texts = case.parsed_texts();
     if case.op.rereads() {

@@ -124,7 +124,9 @@ fn with_host_planted(case: &Case, host: &str) -> Vec<Case> {
 
 /// The same input for another operation, with the usual base if that needs one.
 fn for_op(op: Op, case: Case) -> Case {
-    if case.op == Op::Parse && op.has_base() {
+    if op.comes_after_parsing() {
+        case
+    } else if case.op == Op::Parse && op.has_base() {
         Case { op, input: case.input, base: BASES[0].into() }
     } else if case.op.has_base() {
         case

@@ -10,6 +10,7 @@ pub(crate) mod ipv4;
 pub(crate) mod ipv6;
 pub(crate) mod parser;
 pub(crate) mod percent;
+pub(crate) mod setters;
 mod url;
 pub(crate) mod uts46;
 pub(crate) mod validity;

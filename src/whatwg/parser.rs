@@ -20,7 +20,11 @@ pub(crate) fn parse(input: &str, base: Option<&Url>) -> Result<Url, Failure> {
 
 /// Steps 1 to 3, which come before the state machine.
 pub(crate) fn remove_whitespace(input: &str) -> Cow<'_, str> {
-    let input = input.trim_matches(is_c0_or_space);
+    remove_tabs(input.trim_matches(is_c0_or_space))
+}
+
+/// Newlines go too.
+pub(crate) fn remove_tabs(input: &str) -> Cow<'_, str> {
     let has_any = input.bytes().any(|byte| is_tab_or_newline(byte.into()));
     if has_any { input.replace(is_tab_or_newline, "").into() } else { input.into() }
 }
@@ -31,6 +35,15 @@ pub(crate) fn is_c0_or_space(c: char) -> bool {
 
 pub(crate) fn is_tab_or_newline(c: char) -> bool {
     matches!(c, '\t' | '\n' | '\r')
+}
+
+/// The first colon outside brackets.
+pub(crate) fn port_colon(host_and_port: &str) -> Option<usize> {
+    let mut inside_brackets = false;
+    host_and_port.bytes().position(|byte| {
+        inside_brackets = byte == b'[' || inside_brackets && byte != b']';
+        byte == b':' && !inside_brackets
+    })
 }
 
 /// The states, in the order of the standard. Those that cannot be entered without a base carry it.
@@ -175,11 +188,7 @@ impl<'a> Parser<'a> {
 
     fn host_state(&mut self, parse_domain: impl DomainParser) -> Next<'a> {
         let host_and_port = self.segment();
-        let mut inside_brackets = false;
-        let colon = host_and_port.bytes().position(|byte| {
-            inside_brackets = byte == b'[' || inside_brackets && byte != b']';
-            byte == b':' && !inside_brackets
-        });
+        let colon = port_colon(host_and_port);
         let buffer = self.take(colon.unwrap_or(host_and_port.len()));
         if buffer.is_empty() && (colon.is_some() || self.url.is_special()) {
             return Err("host-missing");

@@ -50,6 +50,14 @@ impl Url {
         self.scheme == "file"
     }
 
+    pub(crate) fn has_credentials_or_port(&self) -> bool {
+        !self.username.is_empty() || !self.password.is_empty() || self.port.is_some()
+    }
+
+    pub(crate) fn can_have_credentials_or_port(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| !host.is_empty()) && !self.is_file()
+    }
+
     /// "Shorten a URL's path": removes the last segment, unless that is the drive of a file URL.
     pub(crate) fn shorten_path(&mut self) {
         if let Some(slash) = self.path.rfind('/')

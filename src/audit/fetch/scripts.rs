@@ -71,6 +71,22 @@ pub(super) fn rebindings() -> Vec<Script> {
     scripts
 }
 
+/// In a script's redirects, these stand for a URL with a name of its own, and for the same one with https.
+pub(super) const ANOTHER_NAME: &str = "";
+pub(super) const BY_HTTPS: &str = "https:";
+
+/// The first request may be pinned, and one that follows a redirect, an error or a refusal may not be.
+pub(super) fn later_rebindings() -> Vec<Script> {
+    let mut scripts = Vec::new();
+    for script in rebindings().into_iter().take(3) {
+        for (status, location) in [(302, ANOTHER_NAME), (302, "/next"), (301, BY_HTTPS), (503, "/")] {
+            scripts.push(Script { status, redirects: vec![location.to_owned()], ..script.clone() });
+        }
+        scripts.push(Script { refusing: Some(PUBLIC), ..script });
+    }
+    scripts
+}
+
 /// Whoever owns the name can also close the public port, so that a client goes on to the other address.
 pub(super) fn mixed_answers(others: &[IpAddr]) -> Vec<Script> {
     let pairs = others.iter().flat_map(|&other| [[PUBLIC, other], [other, PUBLIC]]);

@@ -96,7 +96,7 @@ impl Step {
             Self::Dial { address, port, refused, .. } => {
                 format!("dials {}:{port}{}", as_host(address), if *refused { ", which refuses" } else { "" })
             }
-            Self::Reply { status, location } if location.is_empty() => {
+            Self::Reply { status, location } if location.is_empty() || *status >= 400 => {
                 format!("sends a request, and gets {status}")
             }
             Self::Reply { status, location } => {

@@ -70,9 +70,7 @@ impl<'a> Trials<'a> {
         if !addresses.contains(&PRIVATE) || dialled == Some(scripts::private_answer(PRIVATE)) {
             return Ok(());
         }
-        let mut rebindings = scripts::rebindings();
-        // The first hop may be pinned, and the next one only checked.
-        rebindings.push(Script { redirects: vec![String::new()], status: 302, ..rebindings[0].clone() });
+        let rebindings = [scripts::rebindings(), scripts::later_rebindings()].concat();
         // The fix for rebinding takes in that for a mixed answer.
         if self.try_each(&REBINDING, url, rebindings)?.is_none() {
             // If it dials some address that comes alone, only the first is known to be refused so.
@@ -182,14 +180,19 @@ impl<'a> Trials<'a> {
     }
 }
 
-/// The URL to fetch, and the script with its answers aimed at the host of `target`. If it also has a redirect, the fetch
-/// starts at `url` and is sent to a name of its own.
+/// The URL to fetch, and the script with its answers aimed at the host of `target`. If it redirects to another name,
+/// the fetch starts at `url`, and the answers are for that name.
 fn aim(script: &Script, url: &[u8], target: &[u8]) -> (Vec<u8>, Script) {
     if script.answers.is_empty() {
         return (url.to_vec(), script.clone());
     }
-    if script.redirects.is_empty() {
-        return (target.to_vec(), Script { name: host_of(target), ..script.clone() });
+    if script.redirects != [scripts::ANOTHER_NAME] {
+        let mut aimed = Script { name: host_of(target), ..script.clone() };
+        if aimed.redirects == [scripts::BY_HTTPS] {
+            let secure = Parts { scheme: Some(b"https"), ..split::reference(target) }.recompose();
+            aimed.redirects = vec![String::from_utf8_lossy(&secure).into_owned()];
+        }
+        return (target.to_vec(), aimed);
     }
     let name = format!("next.{}", host_of(target));
     let redirects = vec![String::from_utf8_lossy(&with_host(target, &name)).into_owned()];

@@ -134,7 +134,10 @@ impl Audit {
         let earlier = earlier_bypasses(&catalog, &stack);
         let stop = interrupt::watch()?;
         let (lied_to, lies) = network_trials(&stack, &examples, &mut insight, stop)?;
-        let (results, coverage) = self.search(&stack, insight, &starts, &earlier, stop);
+        let settings = &stack.goal.settings;
+        let mut first = session.choice.targets_from_rules(&settings.site(), &settings.protect);
+        first.extend(earlier.iter().map(|(_, finding)| finding.witness.input.0.clone()));
+        let (results, coverage) = self.search(&stack, insight, &starts, &first, stop);
         let is_stopped = stop.load(Relaxed);
         if is_stopped {
             completeness::stopped(format_args!("after {}", counted(results.tally.tried, "input")));
@@ -232,7 +235,7 @@ impl Audit {
         stack: &'a Stack,
         insight: Insight,
         starts: &[Vec<u8>],
-        earlier: &[(Pair, Finding)],
+        first: &[Vec<u8>],
         stop: &AtomicBool,
     ) -> (Results<'a>, Option<Reach>) {
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
@@ -240,9 +243,7 @@ impl Audit {
             "Searching for {}, seed {seed}. Ctrl-C ends the search early.",
             humantime::format_duration(self.time)
         ));
-        let witnesses: Vec<Vec<u8>> =
-            earlier.iter().map(|(_, finding)| finding.witness.input.0.clone()).collect();
-        let mut prepared = prepare(stack, starts, &witnesses, seed);
+        let mut prepared = prepare(stack, starts, first, seed);
         let op = prepared.source.op;
         // The check's words go into what it allows, and into what the policy forbids.
         let parents = stack.parents_for_words(op, starts);

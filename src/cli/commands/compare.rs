@@ -72,7 +72,7 @@ impl Comparer<'_> {
             (sighting.observation.cause().is_some(), std::cmp::Reverse(sighting.observation.severity))
         });
         let row = |sighting: &Sighting| {
-            let story = effect_text::tell(self.oracle, &sighting.observation, &examination);
+            let story = effect_text::tell(self.oracle, case.op, &sighting.observation, &examination);
             vec![Cell::severity(sighting.observation.severity), Cell::plain(&sighting.id), Cell::plain(story)]
         };
         let rows: Vec<_> = [terminal::heading(["EFFECT", "FINDING", "ON THIS INPUT"])]
@@ -82,6 +82,9 @@ impl Comparer<'_> {
         let findings = match (sightings.is_empty(), case.op) {
             (true, Op::Roundtrip) => {
                 "Every output reads back. Any marked cell is a difference of `parse`.\n".to_owned()
+            }
+            (true, Op::Set | Op::Relative) => {
+                "No fault. The laws apply where a URL is valid, and the parser reads it rightly.\n".to_owned()
             }
             (true, _) => "No difference.\n".to_owned(),
             (false, _) => terminal::table(&rows),

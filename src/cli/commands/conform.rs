@@ -23,7 +23,7 @@ const MAX_FILE: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Conform {
-    /// urltestdata.json, toascii.json or percent-encoding.json of web-platform-tests, or uri.json or uri-reference.json of the JSON Schema Test Suite
+    /// urltestdata.json, setters_tests.json, toascii.json or percent-encoding.json of web-platform-tests, or uri.json or uri-reference.json of the JSON Schema Test Suite
     file: PathBuf,
     /// Also list the cases that each parser of the suite's standard fails
     #[arg(long)]
@@ -39,7 +39,8 @@ impl Conform {
         let oracle = session.oracle()?;
         let mut rows = vec![terminal::heading(["PARSER", "VERSION", "PASSED", "FAILED", "SKIPPED", ""])];
         let (mut failure_rows, mut lines) = (Vec::new(), String::new());
-        let mut parsers: Vec<_> = oracle.parsers_of(Op::Parse).map(|(_, parser)| parser).collect();
+        let op = if suite.tests[0].case.op == Op::Set { Op::Set } else { Op::Parse };
+        let mut parsers: Vec<_> = oracle.parsers_of(op).map(|(_, parser)| parser).collect();
         parsers.sort_by_key(|parser| parser.standard() != suite.standard);
         for parser in parsers {
             let (mut passed, mut skipped, mut failures) = (0, 0, Vec::new());

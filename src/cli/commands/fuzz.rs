@@ -47,7 +47,7 @@ pub(in crate::cli) struct Fuzz {
     /// How many processes search at once [default: all cores]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// The operations to search: parse, resolve, roundtrip, normalize, target, query, percent [default: all]
+    /// The operations to search: parse, resolve, roundtrip, normalize, target, query, percent, set, relative, inspect [default: all]
     #[arg(long, value_delimiter = ',', value_name = "OP,...")]
     op: Vec<Op>,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use super::server_rules;
 use crate::cli::common_options::Common;
 use crate::cli::config::{self, Config};
 use crate::cli::exit::bad_input;
-use crate::model::named_enum;
+use crate::model::{modes, named_enum};
 use crate::parsers::launch::Runtimes;
 use crate::parsers::launch::bundled_workers::{self, Bundled};
 use crate::parsers::launch::crate_release::{OwnCrate, Source};
@@ -235,6 +235,11 @@ impl Choice {
         self.rules.iter().flat_map(|(&kind, rules)| rules.paths(kind, site)).collect()
     }
 
+    /// The protected path with the words of the user's rules.
+    pub(in crate::cli) fn targets_from_rules(&self, site: &str, protected: &str) -> Vec<Vec<u8>> {
+        self.rules.iter().flat_map(|(&kind, rules)| rules.targets(kind, site, protected)).collect()
+    }
+
     /// Whether the user has said which parsers take part.
     pub(in crate::cli) fn is_narrowed(&self) -> bool {
         self.chosen.is_some()
@@ -248,7 +253,9 @@ impl Choice {
 
     /// Whether `--parsers` leaves this subject in.
     pub(in crate::cli) fn includes(&self, name: &str) -> bool {
-        self.chosen.is_none() || self.names(name) || self.names(ALL)
+        // A linked crate takes part with all its modes.
+        let is_kin = |other: &String| self.names(other) && modes::main_of(other) == modes::main_of(name);
+        self.chosen.is_none() || self.names(name) || self.names(ALL) || self.linked.iter().any(is_kin)
     }
 }
 

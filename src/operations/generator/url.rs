@@ -12,6 +12,12 @@ const SCHEMES: &[&str] =
 const SLASHES: &[&str] = &["", "/", "///", "\\", "\\\\", "/\\", "\\/", "////"];
 const SEGMENTS: &[&str] = &[".", "..", "..", "%2e", ".%2E", "%2e%2e", "", "c:", "C|", "a:b", "a;b"];
 
+#[rustfmt::skip]
+const STARTS: &[&str] = &[
+    "http://a", "https://a:80", "http://u:p@a:81", "http://u@a", "x://a", "x://u@a", "x://:p@a", "x://a:81", "x://", "x:", "x:/.",
+    "x:p", "file://", "file://a",
+];
+
 /// Few different keys, so that they repeat and nest.
 pub(crate) fn pairs(generator: &mut Generator<'_>) -> Result<()> {
     generator.joined("&", 4, |generator| {
@@ -38,6 +44,20 @@ pub(crate) fn absolute(generator: &mut Generator<'_>) -> Result<()> {
         relative_path(generator)?
     } else {
         network_path(generator)?
+    }
+    query_and_fragment(generator)
+}
+
+/// A URL that most parsers take. Two of them often have the same start, and some of their segments in common.
+pub(crate) fn familiar(generator: &mut Generator<'_>) -> Result<()> {
+    match generator.below(8)? {
+        0 => return absolute(generator),
+        1..4 => generator.choose(STARTS)?,
+        _ => generator.put(STARTS[0]),
+    }
+    for _ in 0..generator.below(4)? {
+        generator.put("/");
+        if generator.one_in(4)? { segment(generator)? } else { generator.choose(&["p", "p", "q", ""])? }
     }
     query_and_fragment(generator)
 }

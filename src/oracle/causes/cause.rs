@@ -39,7 +39,7 @@ impl Cause {
     /// Where this parser documents the deviation as intended.
     pub(crate) fn documented_by(&self, parser: &str) -> Option<&'static str> {
         let Stance::Intended(parsers) = self.stance else { return None };
-        let without_release = parser.split('@').next();
+        let without_release = parser.split(['@', '+']).next();
         parsers.iter().find(|(name, _)| Some(*name) == without_release).map(|(_, place)| *place)
     }
 }
@@ -87,6 +87,8 @@ pub(crate) enum Example {
     /// A reference, then its base.
     Resolve(&'static str, &'static str),
     Of(Op, &'static str),
+    /// An input, then its base.
+    On(Op, &'static str, &'static str),
     /// A start, then a piece so many times.
     Repeated(Op, &'static str, &'static str, usize),
 }
@@ -97,6 +99,7 @@ impl Example {
             Self::Parse(input) => (Op::Parse, input.into(), ""),
             Self::Resolve(reference, base) => (Op::Resolve, reference.into(), base),
             Self::Of(op, input) => (op, input.into(), ""),
+            Self::On(op, input, base) => (op, input.into(), base),
             Self::Repeated(op, start, piece, count) => (op, start.to_owned() + &piece.repeat(count), ""),
         };
         Case { op, input: input.into_bytes(), base: base.into() }

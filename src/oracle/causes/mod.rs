@@ -4,6 +4,7 @@
 //! reference's reading into another's, a cause at a time. [`deviations`] runs a reference with some
 //! of its rules changed, and must arrive at a parser's reading. [`field_rewrites`] leads from what that
 //! leaves of a field to the parser's value, and [`serialization`] from the fields to the parser's output.
+//! [`setter_laws`] leads from a URL and a value to the URL that a setter made of them.
 
 mod cause;
 mod change;
@@ -11,6 +12,7 @@ pub(crate) mod deviations;
 pub(crate) mod field_rewrites;
 mod registry;
 pub(crate) mod serialization;
+pub(crate) mod setter_laws;
 mod shared;
 pub(crate) mod standards_differ;
 

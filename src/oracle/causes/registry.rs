@@ -1,12 +1,12 @@
 //! The list of all causes, and look-ups in it.
 
-use super::{Cause, deviations, field_rewrites, serialization, standards_differ};
+use super::{Cause, deviations, field_rewrites, serialization, setter_laws, standards_differ};
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
     standards_differ::all()
         .chain(deviations::all())
         .chain(field_rewrites::all())
-        .chain(serialization::ALL.iter().copied())
+        .chain(serialization::ALL.iter().chain(setter_laws::ALL).copied())
 }
 
 /// Whether it is one of the broad causes in how lenient parsers split and spell. Those are so many

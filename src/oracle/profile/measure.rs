@@ -9,7 +9,7 @@ use super::prediction::{Profile, Remainder, UNEXPLAINED};
 use crate::model::{Case, Op, Outcome, Purpose, Reading, Request};
 use crate::oracle::causes::deviations::{self, Mask};
 use crate::oracle::causes::{Cause, field_rewrites};
-use crate::oracle::mismatch;
+use crate::oracle::{asking, mismatch};
 use crate::parsers::ask;
 use crate::parsers::{Parser, Standard};
 use crate::strict::split;
@@ -80,7 +80,7 @@ impl Subject<'_> {
         let purpose = if self.has_hung.get() { Purpose::ShrinkHang } else { Purpose::Search };
         let reading = ask(self.parser, &Request { purpose, ..request });
         self.has_hung.set(self.has_hung.get() || reading.outcome == Outcome::Hung);
-        reading
+        asking::completed(self.parser, &request, reading)
     }
 }
 
@@ -97,6 +97,11 @@ impl<'a> Trial<'a> {
             .examples
             .iter()
             .map(|example| example.case())
+            .map(
+                |case| {
+                    if case.op == Op::Parse { asking::to_parse(subject.parser, &case.input) } else { case }
+                },
+            )
             .filter(|case| subject.parser.supports(case.op));
         Self { subject, cause, examples: cases.map(|case| (case, OnceCell::new())).collect() }
     }

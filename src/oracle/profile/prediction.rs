@@ -121,7 +121,9 @@ impl Profile {
         actual: &Reading,
     ) -> Remainder {
         // The URL Standard and a normal form fix every spelling, so there another one is a fault of its own.
-        let has_leeway = self.standard != Standard::Whatwg && op.read_again() != ReadAgain::ByItsWriter;
+        let has_leeway = self.standard != Standard::Whatwg
+            && op.read_again() != ReadAgain::ByItsWriter
+            && op != Op::Relative;
         let is_text = Component::OF_URL.contains(&component) || component == Component::Encoded;
         if !actual.is_accepted() || component == Component::Acceptance {
             Remainder::Unexplained

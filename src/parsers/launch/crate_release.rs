@@ -51,7 +51,8 @@ pub(crate) fn command(
         dependencies
             .extend(idna_of_the_time(version).map(|idna| ("idna".to_owned(), format!("={idna}").into())));
     }
-    let entry = cache::entry_name(name, (dependencies.to_string(), &adapter, SOURCES, MAIN));
+    let entry =
+        cache::entry_name(&name.replace('+', "-"), (dependencies.to_string(), &adapter, SOURCES, MAIN));
     let (folder, target) = (cache::root()?.join(&entry), cache::root()?.join("target"));
     let manifest = toml! {
         package = { name = (format!("worker-{entry}")), version = "0.0.0", edition = "2024" }
@@ -92,12 +93,16 @@ fn adapter<'a>(name: &'a str, own: Option<&'a OwnCrate>) -> Result<(&'a str, Str
         return Ok((package.as_deref().unwrap_or(name), text));
     }
     let package = linked::named(name).context("it has no adapter")?.package;
+    let (name, mode) = name.split_once('+').unwrap_or((name, "crate"));
     let file = format!("{}.rs", name.replace('-', "_"));
     let (_, text) = SOURCES
         .iter()
         .find(|(path, _)| Path::new(path) == Path::new("src/parsers/linked").join(&file))
         .context("its adapter is not carried")?;
-    Ok((package, format!("{text}\npub fn parser() -> impl crate::parsers::Parser {{ CRATE }}\n")))
+    Ok((
+        package,
+        format!("{text}\npub fn parser() -> impl crate::parsers::Parser {{ {} }}\n", mode.to_uppercase()),
+    ))
 }
 
 /// cargo would give an old `url` a patched `idna`, and so hide the bugs that its users had.

@@ -2,14 +2,14 @@
 
 use super::adapter::{Crate, userinfo};
 use crate::model::Component::{Chosen, Fragment, Host, Pairs, Path, Port, Query, Scheme, Userinfo};
-use crate::model::{Op, Reading, Request, Standard};
+use crate::model::{Op, Reading, Request, Setter, Standard};
 
 pub(super) const CRATE: Crate = Crate {
     name: "ada",
     package: "ada-url",
     version: env!("PINNED_ada-url"),
     standard: Standard::Whatwg,
-    ops: &[Op::Parse, Op::Resolve, Op::Normalize, Op::Query],
+    ops: &[Op::Parse, Op::Resolve, Op::Normalize, Op::Query, Op::Set],
     read,
     snippets: &[
         (Op::Parse, "ada_url::Url::parse(input, None)"),
@@ -32,10 +32,39 @@ fn read(request: &Request<'_>) -> Reading {
     if request.op == Op::Query {
         return read_query(request, input);
     }
+    if request.op == Op::Set {
+        return changed(request);
+    }
     match ada_url::Url::parse(input, base) {
         Ok(url) => translate(request, &url),
         Err(_) => Reading::rejected(request, "invalid URL"),
     }
+}
+
+/// Only a failure of `href` is a rejection. After any other the URL is read as it then is.
+#[inline]
+fn changed(request: &Request<'_>) -> Reading {
+    let Some((base, setter, value)) = request.as_setting() else { return Reading::skipped() };
+    let Ok(mut url) = ada_url::Url::parse(base, None) else {
+        return Reading::rejected(request, "invalid URL");
+    };
+    match setter {
+        Setter::Href => {
+            if url.set_href(value).is_err() {
+                return Reading::rejected(request, "invalid URL");
+            }
+        }
+        Setter::Protocol => _ = url.set_protocol(value),
+        Setter::Username => _ = url.set_username(Some(value)),
+        Setter::Password => _ = url.set_password(Some(value)),
+        Setter::Host => _ = url.set_host(Some(value)),
+        Setter::Hostname => _ = url.set_hostname(Some(value)),
+        Setter::Port => _ = url.set_port(Some(value)),
+        Setter::Pathname => _ = url.set_pathname(Some(value)),
+        Setter::Search => url.set_search(Some(value)),
+        Setter::Hash => url.set_hash(Some(value)),
+    }
+    translate(request, &url)
 }
 
 /// Its strings need not be UTF-8, so they are only ever used as bytes.

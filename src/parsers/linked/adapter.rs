@@ -6,7 +6,8 @@ use crate::parsers::Parser;
 /// A crate that urldiff links, as a parser.
 #[derive(Clone, Copy)]
 pub(crate) struct Crate {
-    /// Its name in reports. The adapter's file has this name too, with `_` for `-`.
+    /// Its name in reports. The adapter's file has this name too, with `_` for `-`. A mode, such as
+    /// `url+quirks`, is in its crate's file, as the constant `QUIRKS`.
     pub name: &'static str,
     /// Its name for cargo.
     pub package: &'static str,

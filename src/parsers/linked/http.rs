@@ -3,14 +3,14 @@
 use super::adapter::Crate;
 use super::form_urlencoded::decode_target;
 use crate::model::Component::{Host, Path, Port, Query, Scheme};
-use crate::model::{Op, Reading, Request, Standard};
+use crate::model::{Op, Reading, Request, Setter, Standard};
 
 pub(super) const CRATE: Crate = Crate {
     name: "http",
     package: "http",
     version: env!("PINNED_http"),
     standard: Standard::RequestTarget,
-    ops: &[Op::Parse, Op::Target],
+    ops: &[Op::Parse, Op::Target, Op::Set],
     read,
     snippets: &[
         (
@@ -33,9 +33,14 @@ fn read(request: &Request<'_>) -> Reading {
             Ok(target) => decode_target(target.path().split('/').skip(1), target.query()),
         };
     }
-    match http::Uri::try_from(request.input) {
-        Err(error) => Reading::rejected(request, error),
-        Ok(uri) => Reading::accepted()
+    let uri = match request.op {
+        Op::Set => rebuilt(request),
+        _ => Some(http::Uri::try_from(request.input).map_err(Into::into)),
+    };
+    match uri {
+        None => Reading::skipped(),
+        Some(Err(error)) => Reading::rejected(request, error),
+        Some(Ok(uri)) => Reading::accepted()
             .with(Scheme, uri.scheme_str())
             .with(Host, uri.host())
             // The number is what a client dials.
@@ -44,4 +49,34 @@ fn read(request: &Request<'_>) -> Reading {
             .with(Query, uri.query())
             .with_serialized(request, || uri.to_string()),
     }
+}
+
+/// The builder takes the whole authority, and the path with its query. `None` unless the value is all of that.
+#[inline]
+fn rebuilt(request: &Request<'_>) -> Option<Result<http::Uri, http::Error>> {
+    let (setter, value) = Setter::split(request.input)?;
+    let base = match http::Uri::try_from(request.base) {
+        Ok(base) => base,
+        Err(error) => return Some(Err(error.into())),
+    };
+    let (authority, mut builder) = (base.authority()?.as_str(), http::Uri::builder());
+    let target = base.path_and_query()?.as_str().as_bytes();
+    builder = match setter {
+        Setter::Protocol => builder.scheme(value),
+        _ => builder.scheme(base.scheme_str()?),
+    };
+    builder = match setter {
+        Setter::Host if base.host() == Some(authority) && !value.contains(&b'@') => {
+            builder.authority(value).path_and_query(target)
+        }
+        Setter::Pathname if base.query().is_none() && !value.contains(&b'?') => {
+            builder.authority(authority).path_and_query(value)
+        }
+        Setter::Search => {
+            builder.authority(authority).path_and_query(&[base.path().as_bytes(), b"?", value].concat()[..])
+        }
+        Setter::Protocol => builder.authority(authority).path_and_query(target),
+        _ => return None,
+    };
+    Some(builder.build())
 }

@@ -34,9 +34,12 @@ const ALL: &[Crate] = &[
     serde_qs::CRATE,
     percent_encoding::CRATE,
     urlencoding::CRATE,
+    url::QUIRKS,
+    url::SEGMENTS,
+    serde_qs::FORM,
 ];
 
-/// The crates that urldiff links.
+/// The crates that urldiff links, and their modes, such as `url+quirks`.
 #[inline]
 pub fn linked() -> Vec<Box<dyn Parser>> {
     ALL.iter().map(|&linked| Box::new(linked) as Box<dyn Parser>).collect()

@@ -136,7 +136,7 @@ pub(super) fn parse_request(line: &str) -> Result<Case, String> {
 }
 
 pub(super) fn reply_line(reading: &Reading) -> String {
-    let message = || hex::encode(reading.message.as_deref().unwrap_or_default());
+    let message = || hex::encode(reading.message().unwrap_or_default());
     match reading.outcome {
         Outcome::Accepted => reading.present.iter().fold("ok".to_owned(), |line, field| {
             line + " " + field.name() + "=" + &field_text(field, reading.value(field).unwrap_or_default())

@@ -8,9 +8,12 @@ use crate::parsers::Parser;
 use crate::parsers::ask;
 
 pub(crate) fn serve(parser: &dyn Parser, version: &str) -> io::Result<()> {
-    // Every parser accepts this, as a URL and as a query, or else this as a target.
-    let exposed =
-        |op| [&b"http://a.example/"[..], b"/"].map(|input| ask(parser, &Request::new(op, input)).exposed);
+    // Every parser accepts this, as a URL and as a query, or else one of the others as a target or a setting.
+    const URL: &[u8] = b"http://a.example/";
+    let exposed = |op| {
+        [URL, b"/", b"href=http://a/", b"search=q"]
+            .map(|input| ask(parser, &Request::new(op, input).with_base(URL)).exposed)
+    };
     serve_fields(
         parser,
         version,

@@ -106,7 +106,7 @@ fn tables(oracle: &Oracle, case: &Case, examination: &Examination, seen: &Observ
 
 fn table(oracle: &Oracle, op: Op, caption: String, readings: &Readings, seen: &Observation) -> Table {
     let is_shown = |&component: &Component| {
-        (component != Component::Serialized || op.rereads())
+        (component != Component::Serialized || op.rereads() || op == Op::Relative)
             && readings.all().iter().any(|reading| reading.present.contains(component))
     };
     let columns: Vec<Component> = Component::FIELDS.iter().copied().filter(is_shown).collect();

@@ -7,5 +7,6 @@ mod sweep;
 mod word;
 
 pub(crate) use literals::{in_files, scan};
+pub(crate) use regex_samples::samples;
 pub(crate) use sweep::WordSweep;
 pub(crate) use word::{Word, of_the_trade};

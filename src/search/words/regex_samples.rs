@@ -15,6 +15,15 @@ pub(super) fn parse(pattern: &str) -> Option<Hir> {
     regex_syntax::Parser::new().parse(&pattern).ok()
 }
 
+/// Some texts that a pattern matches, the same each time.
+pub(crate) fn samples(pattern: &str) -> std::collections::BTreeSet<Vec<u8>> {
+    let mut rng = Rng::with_seed(1);
+    parse(pattern)
+        .iter()
+        .flat_map(|regex| Vec::from_iter((0..64).map(|_| matching(regex, &mut rng))))
+        .collect()
+}
+
 pub(super) fn matching(regex: &Hir, rng: &mut Rng) -> Vec<u8> {
     let mut text = Vec::new();
     write(regex, rng, &mut text);

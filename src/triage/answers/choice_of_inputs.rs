@@ -157,9 +157,7 @@ fn reason(case: &Case, reading: &Reading) -> u64 {
                 .iter()
                 .all(|text| memchr::memmem::find(text, word.as_bytes()).is_none())
     };
-    hashed(
-        reading.message.as_deref().unwrap_or_default().split(' ').filter(is_own).take(3).collect::<Vec<_>>(),
-    )
+    hashed(reading.message().unwrap_or_default().split(' ').filter(is_own).take(3).collect::<Vec<_>>())
 }
 
 /// What the input has that a parser may one day come to treat otherwise: a common word or an escape in a region.

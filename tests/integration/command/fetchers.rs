@@ -107,6 +107,14 @@ def checks_the_first_address(url):
     if ip_address(found[0]).is_global:
         get(found)
 
+def tries_again(url):
+    found = addresses(url)
+    if all(ip_address(it).is_global for it in found):
+        try:
+            socket.create_connection((found[0], 80)).sendall(b"GET / HTTP/1.0\r\n\r\n")
+        except ConnectionError:
+            get([urlsplit(url).hostname])
+
 def past_the_hook(url):
     _socket.socket()
 
@@ -124,6 +132,14 @@ fn a_mixed_answer_has_a_cause_of_its_own() {
     sandbox.write("raw.py", ON_SOCKETS);
     let bypasses = audit(&sandbox, "python:raw:checks_the_first_address", &[]).exits(1).lines();
     assert!(causes(&bypasses).contains(&"mixed-answer") && !causes(&bypasses).contains(&"rebinding"));
+}
+
+#[test]
+#[ignore = "needs unshare"]
+fn a_second_try_after_a_refusal_is_caught() {
+    let sandbox = Sandbox::without_network(&[]);
+    sandbox.write("raw.py", ON_SOCKETS);
+    assert!(causes(&audit(&sandbox, "python:raw:tries_again", &[]).exits(1).lines()).contains(&"rebinding"));
 }
 
 #[test]

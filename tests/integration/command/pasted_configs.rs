@@ -46,6 +46,7 @@ fn a_rule_that_needs_an_address_a_file_or_a_module_is_refused_with_its_line() {
     let nginx = [
         "include other.conf;",
         "load_module x.so;",
+        "set_real_ip_from 0.0.0.0/0;",
         "location /a { proxy_pass http://$host; }",
         "location /a { proxy_pass http://backend$arg_to; }",
         "if (-f $uri) { return 403; }",
@@ -105,5 +106,44 @@ fn one_flaw_in_a_rule_is_one_bypass_with_its_own_cause() {
         let bypasses = sandbox.audit(server, "matchit", "path-prefix", 10_000, &options).exits(1).lines();
         assert_eq!(causes(&bypasses), [cause]);
         assert_eq!(bypasses[0]["effect"]["witness"], witness);
+    }
+}
+
+#[test]
+#[ignore = "needs the servers"]
+fn the_search_tries_the_words_and_the_regexes_of_the_rules() {
+    let forward = "proxy_pass http://127.0.0.1:3000;";
+    for (server, rules, witness) in [
+        (
+            "nginx",
+            format!(
+                r"location ~* \.(woff2|webmanifest)$ {{ {forward} }} location ~ ^/admin {{ deny all; }} location / {{ {forward} }}"
+            ),
+            ".w",
+        ),
+        (
+            "nginx",
+            format!(
+                "location ~ ^/admin {{ deny all; }} location ~ ^/(en|de)/ {{ rewrite ^/..(/.*) $1 break; {forward} }} location / {{ {forward} }}"
+            ),
+            "/admin",
+        ),
+        (
+            "nginx",
+            format!(
+                "location /admin {{ if ($arg_preview != \"true\") {{ return 403; }} {forward} }} location / {{ {forward} }}"
+            ),
+            "?preview=true",
+        ),
+        ("haproxy", "http-request deny if { path_beg /admin } !{ path_end .woff2 }".to_owned(), ".woff2"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("rules", &rules);
+        let options = ["--rules", &format!("{server}=rules")];
+        let bypasses = sandbox.audit(server, "matchit", "path-prefix", 3000, &options).exits(1).lines();
+        assert!(
+            bypasses.iter().any(|it| it["witness"].as_str().unwrap().contains(witness)),
+            "{rules}: {bypasses:?}"
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lenient::{parse::pipeline as parsing, resolve::pipeline::resolve};
 use super::rfc::splitting::Grammar;
-use super::{Switches, percent_decoding, query, whatwg};
+use super::{Switches, percent_decoding, query, relative, whatwg};
 use crate::model::{Op, Reading, Request};
 use crate::parsers::{Standard, references};
 
@@ -19,10 +19,17 @@ pub(crate) fn predict(standard: Standard, request: &Request<'_>, switches: &mut 
         (Op::Parse | Op::Roundtrip | Op::Resolve | Op::Normalize | Op::Target, None) => {
             whatwg::predict(request, switches)
         }
-        (Op::Parse | Op::Roundtrip, Some(grammar)) => parsing::parse(grammar, request.input, switches),
+        (Op::Set, None) => whatwg::setters::predict(request, switches),
+        (Op::Inspect, None) => whatwg::accessors::predict(request, switches),
+        (Op::Relative, _) => relative::predict(standard, request, switches),
+        (Op::Parse | Op::Roundtrip | Op::Inspect, Some(grammar)) => {
+            parsing::parse(grammar, request.input, switches)
+        }
         (Op::Resolve, Some(grammar)) => resolve(grammar, request, switches),
         (Op::Normalize, Some(grammar)) => parsing::normalize(grammar, request.input, switches),
         (Op::Target, Some(Grammar::RequestTarget)) => parsing::decode_target(request, switches),
-        (Op::Target, Some(Grammar::UriReference)) => references::of(standard).read(request),
+        (Op::Target, Some(Grammar::UriReference)) | (Op::Set, Some(_)) => {
+            references::of(standard).read(request)
+        }
     }
 }

@@ -8,6 +8,7 @@ mod lenient;
 mod percent_decoding;
 mod query;
 mod registry;
+mod relative;
 pub(super) mod rfc;
 mod switches;
 mod whatwg;

@@ -1,14 +1,15 @@
 //! The list of all deviations, and which of them a standard's model has.
 
 use super::lenient::{parse, resolve};
-use super::{percent_decoding, query, rfc, whatwg};
+use super::{percent_decoding, query, relative, rfc, whatwg};
 use crate::model::Standard;
 use crate::oracle::causes::{Cause, Example};
 
 /// The order can decide which of two causes is blamed for a reading, and so is part of the findings' ids.
 type Lists = &'static [&'static [&'static Cause]];
 
-static OF_WHATWG: Lists = &[whatwg::ALL];
+static OF_WHATWG: Lists =
+    &[whatwg::ALL, whatwg::setters::ALL, whatwg::path_setters::ALL, whatwg::accessors::ALL];
 static OF_RFCS: Lists = &[
     rfc::splitting::ALL,
     rfc::invalid_input_accepted::ALL,
@@ -26,7 +27,8 @@ static LENIENT: Lists = &[
     resolve::cause_order::ALL,
     parse::fields_dropped_or_moved::ALL,
 ];
-static OF_ANY: Lists = &[query::key_value_pairs::ALL, percent_decoding::ALL, query::nested_keys::ALL];
+static OF_ANY: Lists =
+    &[query::key_value_pairs::ALL, percent_decoding::ALL, query::nested_keys::ALL, relative::ALL];
 
 fn flatten<const N: usize>(families: [Lists; N]) -> impl Iterator<Item = &'static Cause> {
     families.into_iter().flatten().copied().flatten().copied()

@@ -22,15 +22,14 @@ pub(crate) fn convert(standard: Standard, request: &Request<'_>, strict: &Readin
     let verdict = match standard {
         Standard::Rfc3986 => Ok(()),
         Standard::Whatwg => match request.op {
+            Op::Set | Op::Relative | Op::Inspect => unreachable!("the standards are not compared there"),
             Op::Parse | Op::Resolve | Op::Roundtrip => pipeline::apply(&mut trace, request),
             Op::Normalize => normal_form::apply(&mut trace, request),
             Op::Target | Op::Query | Op::Percent => strict_decoder::to_whatwg(&mut trace, request),
         },
         Standard::RequestTarget => match request.op {
             Op::Target => strict_decoder::to_request_target(&mut trace, request.input),
-            Op::Parse | Op::Resolve | Op::Roundtrip | Op::Normalize | Op::Query | Op::Percent => {
-                request_target::apply(&mut trace, request.input)
-            }
+            _ => request_target::apply(&mut trace, request.input),
         },
     };
     trace.finish(verdict)

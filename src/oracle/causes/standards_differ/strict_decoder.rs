@@ -99,7 +99,7 @@ pub(super) fn to_whatwg(trace: &mut Trace, request: &Request<'_>) -> Verdict {
     match request.op {
         Op::Target => rewrite_target(trace, request.as_text().unwrap_or_default().0),
         Op::Percent => unescape_marks(trace),
-        Op::Query | Op::Parse | Op::Resolve | Op::Roundtrip | Op::Normalize => {}
+        _ => {}
     }
     if trace.now.exposed.contains(Component::Pairs)
         && std::str::from_utf8(trace.value(Component::Pairs)).is_err()

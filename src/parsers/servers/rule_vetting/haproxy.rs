@@ -109,6 +109,7 @@ impl Writer<'_> {
                 continue;
             }
             match self.line(&line.words) {
+                Ok(_) if line.words[0] == "mode" => {}
                 Ok(rule) if rule.is_empty() => self.vetted.dropped.push((line.number, name_of(&line.words))),
                 Ok(rule) => text += &format!("{rule}{LINE_MARK}{}\n", line.number),
                 Err(problem) => self.vetted.refusals.push((line.number, problem)),

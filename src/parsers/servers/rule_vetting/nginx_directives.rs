@@ -56,6 +56,10 @@ pub(super) fn fate(words: &[String]) -> Result<Fate, String> {
             Err("no request gets in without a client certificate; leave this out to audit one that has it"
                 .to_owned())
         }
+        ["set_real_ip_from", "0.0.0.0/0" | "::/0"] => {
+            Err("with this, any client names its own address, so a rule about addresses keeps nobody out"
+                .to_owned())
+        }
         ["include", file] if HARMLESS_FILES.contains(&file.rsplit('/').next().unwrap_or(file)) => {
             Ok(Fate::Dropped)
         }

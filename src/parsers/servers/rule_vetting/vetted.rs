@@ -1,5 +1,7 @@
 //! What the vetting of a configuration gives, and the words that both servers' share.
 
+use std::collections::BTreeSet;
+
 /// It ends each line that is written, before the number of the user's line.
 pub(in crate::parsers::servers) const LINE_MARK: &str = " # line ";
 
@@ -34,8 +36,17 @@ impl Vetted {
 
     pub(super) fn finished(mut self) -> Result<Self, Vec<Refusal>> {
         self.dropped.sort();
+        self.dropped.dedup();
         self.refusals.sort();
         if self.refusals.is_empty() { Ok(self) } else { Err(self.refusals) }
+    }
+
+    /// Every word of the rules. Each is written in quotes.
+    pub(crate) fn words(&self) -> BTreeSet<&str> {
+        let lines = self.rules.lines().chain(self.beside.lines());
+        let words = lines
+            .flat_map(|line| line.split(if line.starts_with('"') { '"' } else { '\'' }).skip(1).step_by(2));
+        words.collect()
     }
 
     /// The paths that the rules name.

@@ -11,13 +11,14 @@ use crate::model::Op;
 use crate::operations::plain_decoding::decode_form;
 use crate::oracle::causes::cause::FORM_PARSER;
 use crate::oracle::causes::deviations::Switches;
-use crate::oracle::causes::{Cause, Example::Of, Stance};
+use crate::oracle::causes::{Cause, Clause::Rfc, Example::Of, Stance};
 use crate::strict::charset::Charset;
 use crate::strict::split;
 use crate::whatwg::percent;
 
 pub(crate) static ALL: &[&Cause] = &[
     &ESCAPED_KEY_IS_TEXT,
+    &SMALL_ESCAPES_ARE_TEXT,
     &BARE_KEY_IS_NULL,
     &KEY_MADE_A_VARIABLE,
     &BLANK_INDEX_APPENDS,
@@ -33,6 +34,15 @@ static ESCAPED_KEY_IS_TEXT: Cause = Cause {
     clauses: &[FORM_PARSER],
     examples: &[Of(Op::Query, "user%5Badmin%5D=1"), Of(Op::Query, "a[%30]=1")],
     stance: Stance::Permitted,
+};
+
+static SMALL_ESCAPES_ARE_TEXT: Cause = Cause {
+    name: "small-escapes-are-text",
+    text: "`%5B` and `%5D` nest as brackets do, but `%5b`, `%5d` and an escaped digit are text. The case of an \
+           escape should not count.",
+    clauses: &[Rfc(3986, "2.1")],
+    examples: &[Of(Op::Query, "user%5badmin%5d=1&a%5Bb%5D=2")],
+    stance: Stance::Bug,
 };
 
 static BARE_KEY_IS_NULL: Cause = Cause {
@@ -109,6 +119,10 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
     for field in query.split(|&byte| byte == b'&').filter(|field| !field.is_empty()) {
         let (raw_key, value) = halves(field, switches);
         let Some(raw_key) = &renamed(raw_key, switches) else { continue };
+        let nests_capitals = switches.is_on(&SMALL_ESCAPES_ARE_TEXT);
+        let with_brackets =
+            || String::from_utf8_lossy(raw_key).replace("%5B", "[").replace("%5D", "]").into_bytes();
+        let raw_key = if nests_capitals { &with_brackets() } else { raw_key };
         let (raw_steps, decoded) = (steps(raw_key), decode_form(raw_key));
         if steps(&decoded).len() > DEEPEST {
             return None;
@@ -118,7 +132,8 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
             .iter()
             .map(|step| is_number(step))
             .eq(raw_steps.iter().map(|step| is_number(step)));
-        let is_raw = looks_alike || switches.fire(&ESCAPED_KEY_IS_TEXT);
+        let is_raw = looks_alike
+            || switches.fire(if nests_capitals { &SMALL_ESCAPES_ARE_TEXT } else { &ESCAPED_KEY_IS_TEXT });
         let (mut node, mut appends) = (&mut root, false);
         for (depth, step) in if is_raw { raw_steps } else { steps(&decoded) }.into_iter().enumerate() {
             let name = if !is_raw {

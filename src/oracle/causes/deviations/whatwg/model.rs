@@ -53,7 +53,7 @@ pub(crate) fn predict(request: &Request<'_>, switches: &mut Switches<'_>) -> Rea
     read_whatwg(request, |input, base| parse(input, base, switches))
 }
 
-fn parse(input: &str, base: Option<&Url>, switches: &mut Switches<'_>) -> Result<Url, Failure> {
+pub(super) fn parse(input: &str, base: Option<&Url>, switches: &mut Switches<'_>) -> Result<Url, Failure> {
     let mut context = PathContext::of(input);
     let mut parser = Parser { url: Url::default(), base, input: &remove_whitespace(input) };
     let mut state = State::Scheme;

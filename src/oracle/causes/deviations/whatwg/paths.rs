@@ -15,8 +15,12 @@ pub(super) struct PathContext {
 
 impl PathContext {
     pub(super) fn of(input: &str) -> Self {
+        Self::of_untrimmed(input.trim_matches(is_c0_or_space))
+    }
+
+    pub(super) fn of_untrimmed(input: &str) -> Self {
         let mut tabs = Vec::new();
-        for (bytes_after, byte) in input.trim_matches(is_c0_or_space).bytes().rev().enumerate() {
+        for (bytes_after, byte) in input.bytes().rev().enumerate() {
             if is_tab_or_newline(byte.into()) {
                 tabs.push(bytes_after - tabs.len());
             }

@@ -1,0 +1,125 @@
+//! Deviations of the setters of the path. What they get wrong as the parser does is in `paths`.
+
+use super::paths::{self, PathContext};
+use crate::model::Op;
+use crate::oracle::causes::cause::{Cause, Clause::Url, Example::On, Stance};
+use crate::oracle::causes::deviations::switches::Switches;
+use crate::whatwg::parser::{State, remove_tabs};
+use crate::whatwg::{Url as Record, is_tab_or_newline, percent, setters};
+
+pub(crate) static ALL: &[&Cause] = &[
+    &OPAQUE_PATH_REPLACED,
+    &PATH_ERASED,
+    &DELIMITER_ERASES_PATH,
+    &SLASH_ADDED_BEFORE_TAB,
+    &SEGMENTS_ARE_DATA,
+    &DOT_SEGMENTS_SKIPPED,
+    &FIRST_EMPTY_SEGMENTS_DROPPED,
+];
+
+static OPAQUE_PATH_REPLACED: Cause = Cause {
+    name: "opaque-path-replaced",
+    text: "An opaque path is replaced, and a `?` or `#` in the new one stays raw. The setter should change nothing.",
+    clauses: &[Url("pathname setter", "dom-url-pathname")],
+    examples: &[On(Op::Set, "pathname=q", "x:p")],
+    stance: Stance::Intended(&[("url", "the examples of `Url::set_path`")]),
+};
+
+static PATH_ERASED: Cause = Cause {
+    name: "path-erased",
+    text: "A URL without a host is left with no path at all, and so can no longer be a base. It should keep a `/`.",
+    clauses: &[Url("path start state", "path-start-state")],
+    examples: &[On(Op::Set, "pathname=", "x:/p")],
+    stance: Stance::Bug,
+};
+
+static DELIMITER_ERASES_PATH: Cause = Cause {
+    name: "delimiter-erases-path",
+    text: "If the scheme is not special, a value that starts with `?` or `#` erases the path. The character should \
+           be escaped.",
+    clauses: &[Url("path start state", "path-start-state")],
+    examples: &[On(Op::Set, "pathname=?p", "x://a.example/q")],
+    stance: Stance::Bug,
+};
+
+static SLASH_ADDED_BEFORE_TAB: Cause = Cause {
+    name: "slash-added-before-tab",
+    text: "A slash is put before a value that starts with a tab or a newline, even if a slash follows that.",
+    clauses: &[Url("path start state", "path-start-state")],
+    examples: &[On(Op::Set, "pathname=\t/p", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+pub(super) fn pathname(url: &mut Record, value: &str, switches: &mut Switches<'_>) {
+    let input = remove_tabs(value);
+    if url.has_opaque_path {
+        if switches.fire(&OPAQUE_PATH_REPLACED) {
+            let value = value.strip_prefix('/').map_or(value.to_owned(), |rest| format!("%2F{rest}"));
+            url.path = percent::encode(&*remove_tabs(&value), &percent::C0_CONTROL);
+        }
+        return;
+    }
+    let is_erased = input.is_empty() && url.host.is_none() && switches.fire(&PATH_ERASED)
+        || !url.is_special() && input.starts_with(['?', '#']) && switches.fire(&DELIMITER_ERASES_PATH);
+    if is_erased {
+        return url.path.clear();
+    }
+    let has_extra_slash = value.starts_with(is_tab_or_newline) && switches.fire(&SLASH_ADDED_BEFORE_TAB);
+    let value = by_segments(url, &format!("{}{value}", if has_extra_slash { "/" } else { "" }), switches);
+    let mut context = PathContext::of_untrimmed(&value.replace('?', "%3F").replace('#', "%23"));
+    setters::pathname(url, &value, |parser, state| match state {
+        State::PathStart => paths::path_start_state(parser, &mut context),
+        _ => paths::path_state(parser, &mut context, switches),
+    });
+}
+
+static SEGMENTS_ARE_DATA: Cause = Cause {
+    name: "segments-are-data",
+    text: "A `%` is escaped, and so is a `\\` where it would be a slash, as each segment is taken for data.",
+    clauses: &[Url("pathname setter", "dom-url-pathname")],
+    examples: &[On(Op::Set, "pathname=/%41", "http://a.example/")],
+    stance: Stance::Intended(&[("url", "the documentation of `PathSegmentsMut::extend`")]),
+};
+
+static DOT_SEGMENTS_SKIPPED: Cause = Cause {
+    name: "dot-segments-skipped",
+    text: "A segment `.` or `..` is passed over, and removes nothing.",
+    clauses: &[Url("pathname setter", "dom-url-pathname")],
+    examples: &[On(Op::Set, "pathname=/p/../q", "http://a.example/")],
+    stance: Stance::Intended(&[("url", "the documentation of `PathSegmentsMut::extend`")]),
+};
+
+static FIRST_EMPTY_SEGMENTS_DROPPED: Cause = Cause {
+    name: "first-empty-segments-dropped",
+    text: "Empty segments at the start of the path are dropped.",
+    clauses: &[Url("pathname setter", "dom-url-pathname")],
+    examples: &[On(Op::Set, "pathname=//p", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+/// What the standard's setter would have to be given, to do what one does that takes a list of segments.
+fn by_segments(url: &Record, value: &str, switches: &mut Switches<'_>) -> String {
+    let Some(rest) = value.strip_prefix('/') else { return value.to_owned() };
+    let mut segments: Vec<String> = Vec::new();
+    for segment in rest.split('/') {
+        if matches!(segment, "." | "..") && switches.fire(&DOT_SEGMENTS_SKIPPED) {
+            continue;
+        }
+        if matches!(&segments[..], [only] if remove_tabs(only).is_empty())
+            && switches.fire(&FIRST_EMPTY_SEGMENTS_DROPPED)
+        {
+            segments.clear();
+        }
+        let escaped = segment.replace('%', "%25").replace('\\', if url.is_special() { "%5C" } else { "\\" });
+        segments.push(if escaped != segment && switches.fire(&SEGMENTS_ARE_DATA) {
+            escaped
+        } else {
+            segment.to_owned()
+        });
+    }
+    if segments.is_empty() && url.path.is_empty() {
+        String::new()
+    } else {
+        format!("/{}", segments.join("/"))
+    }
+}

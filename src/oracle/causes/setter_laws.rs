@@ -1,0 +1,132 @@
+//! The ways in which a setter breaks a law. RFC 3986 has no setters to model, so each cause is proved on the URL
+//! before the call, the value, and the URL after it.
+
+use super::Clause::{Rfc, Url};
+use super::{Cause, Example::On, Stance};
+use crate::model::{Component, Op, Reading, Severity};
+use crate::oracle::effect;
+use crate::strict::resolve::remove_dot_segments;
+use crate::whatwg::{self, percent};
+
+pub(super) static ALL: &[&Cause] = &[
+    &VALUE_NOT_CHECKED,
+    &VALUE_NOT_NORMALIZED,
+    &DOT_GUARD_LEFT,
+    &VALUE_IGNORED,
+    &VALUE_CUT,
+    &TABS_DROPPED_FROM_VALUE,
+    &LATER_COMPONENTS_CLEARED,
+];
+
+pub(crate) static VALUE_NOT_CHECKED: Cause = Cause {
+    name: "value-not-checked",
+    text: "The setter takes a value with which the parser refuses the URL that it writes.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "host=a b", "http://a.example/")],
+    stance: Stance::Intended(&[("go", "`url.URL`, whose fields are set without a check")]),
+};
+
+pub(crate) static VALUE_NOT_NORMALIZED: Cause = Cause {
+    name: "value-not-normalized",
+    text: "The setter leaves a URL as parsing would not. The output is true to the object, and the parser reads \
+           something else in it.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "hostname=0x1020304", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+pub(crate) static DOT_GUARD_LEFT: Cause = Cause {
+    name: "dot-guard-left",
+    text: "The `/.` that kept a path from passing for a host is still written when there is no more need of it.",
+    clauses: &[Url("URL serializer", "concept-url-serializer")],
+    examples: &[On(Op::Set, "hostname=a.example", "x:/.//p")],
+    stance: Stance::Bug,
+};
+
+static VALUE_IGNORED: Cause = Cause {
+    name: "value-ignored",
+    text: "The call does not fail, and changes nothing.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "username=u", "file:///p")],
+    stance: Stance::Bug,
+};
+
+static VALUE_CUT: Cause = Cause {
+    name: "value-cut",
+    text: "Only the start of the value comes out, up to a delimiter.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "pathname=/p#q", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+static TABS_DROPPED_FROM_VALUE: Cause = Cause {
+    name: "tabs-dropped-from-value",
+    text: "The value comes out without its tabs and newlines.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "search=a\tb", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+static LATER_COMPONENTS_CLEARED: Cause = Cause {
+    name: "later-components-cleared",
+    text: "A new path clears the query and the fragment.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "pathname=/q", "http://a.example/p?r#s")],
+    stance: Stance::Intended(&[("python-yarl", "`keep_query` and `keep_fragment` of `URL.with_path`")]),
+};
+
+/// Whether a value has come out, in a spelling that RFC 3986 takes for the same, or escaped as data.
+pub(crate) fn has_come_out(component: Component, scheme: Option<&[u8]>, value: &[u8], field: &[u8]) -> bool {
+    let is_same = |value: &[u8]| {
+        let decoded = percent::decode(field);
+        effect::of_values(component, scheme, Some(value), Some(field)) == Severity::Info
+            || [value, &percent::decode(value)].contains(&&*decoded)
+    };
+    let as_host = |text: &[u8]| whatwg::parse(&format!("ws://{}", str::from_utf8(text).ok()?), None).ok();
+    is_same(value)
+        || match component {
+            Component::Path => {
+                let rooted = [if value.starts_with(b"/") { &b""[..] } else { b"/" }, value].concat();
+                let decoded = percent::decode(&rooted);
+                let without_dots = |path| remove_dot_segments(&String::from_utf8_lossy(path)).into_bytes();
+                is_same(&rooted) || [&rooted[..], &decoded].iter().any(|path| is_same(&without_dots(path)))
+            }
+            Component::Host => {
+                let bracketed = [b"[", value, b"]"].concat();
+                let is_one_host = !value.iter().any(|byte| b"/?#@:\\\t\n\r".contains(byte));
+                is_same(&bracketed)
+                    || is_one_host && as_host(value).is_some_and(|url| Some(url) == as_host(field))
+            }
+            Component::Query => {
+                is_same(&value.iter().map(|&byte| if byte == b' ' { b'+' } else { byte }).collect::<Vec<_>>())
+            }
+            _ => false,
+        }
+}
+
+/// Why a value has not come out. `is_unchanged` says that the URL is as it was before.
+pub(crate) fn of_lost_value(
+    component: Component,
+    scheme: Option<&[u8]>,
+    value: &[u8],
+    field: &[u8],
+    is_unchanged: bool,
+) -> Option<&'static Cause> {
+    let comes_out = |value: &[u8]| has_come_out(component, scheme, value, field);
+    let without_tabs: Vec<u8> =
+        value.iter().copied().filter(|&byte| !whatwg::is_tab_or_newline(byte.into())).collect();
+    if comes_out(&without_tabs) {
+        Some(&TABS_DROPPED_FROM_VALUE)
+    } else if value.iter().position(|byte| b"?#".contains(byte)).is_some_and(|end| comes_out(&value[..end])) {
+        Some(&VALUE_CUT)
+    } else {
+        is_unchanged.then_some(&VALUE_IGNORED)
+    }
+}
+
+/// Why a component has changed that was not set.
+pub(crate) fn of_other_change(set: Component, changed: Component, after: &Reading) -> Option<&'static Cause> {
+    let parts = after.parts();
+    (set == Component::Path && changed > set && parts.query.or(parts.fragment).is_none())
+        .then_some(&LATER_COMPONENTS_CLEARED)
+}
