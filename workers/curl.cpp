@@ -48,7 +48,9 @@ static std::string changed(CURLU* url, const Request& request) {
     if (part == PARTS.end()) return "skip";
     // Without this flag it takes a text as escaped already. A host is never escaped.
     unsigned escapes = part->second == CURLUPART_HOST ? 0 : CURLU_URLENCODE;
-    std::string before = translate(url);
+    // In some releases, to get the whole URL changes it.
+    std::unique_ptr<CURLU, void (*)(CURLU*)> copy(curl_url_dup(url), curl_url_cleanup);
+    std::string before = translate(copy.get());
     CURLUcode code = curl_url_set(url, part->second, request.value().c_str(), CURLU_NON_SUPPORT_SCHEME | escapes);
     std::string after = translate(url);
     return code != CURLUE_OK && after == before ? "reject " + in_hex("CURLUcode " + std::to_string(code)) : after;

@@ -36,7 +36,7 @@ static std::string read(const Request& request) {
     return pairs;
 }
 
-// It takes the userinfo only whole, the port as a number, and an IPv6 address without its brackets.
+// It takes the userinfo only whole, the port as a number of which 0 means none, and an IPv6 address without its brackets.
 static std::string changed(const Request& request) {
     Poco::URI uri(request.base);
     std::string setter = request.setter(), value = request.value(), before = translate(uri);
@@ -45,7 +45,7 @@ static std::string changed(const Request& request) {
     try {
         if (setter == "protocol") uri.setScheme(value);
         else if (setter == "hostname") uri.setHost(is_bracketed ? value.substr(1, value.size() - 2) : value);
-        else if (setter == "port" && is_port && std::stoi(value) < 65536) uri.setPort(std::stoi(value));
+        else if (setter == "port" && is_port && std::stoi(value) > 0 && std::stoi(value) < 65536) uri.setPort(std::stoi(value));
         else if (setter == "pathname") uri.setPath(value);
         else if (setter == "search") uri.setQuery(value);
         else if (setter == "hash") uri.setFragment(value);

@@ -48,6 +48,7 @@ impl Record {
         Self {
             format: match finding.verdict {
                 _ if finding.op.comes_after_parsing() => 5,
+                Verdict::Slow => 5,
                 Verdict::Changed => 3,
                 Verdict::Bypass
                     if finding.audit.as_ref().is_some_and(|story| story.policy > Policy::QueryParameter) =>
@@ -115,8 +116,12 @@ impl Record {
 
     /// Takes in a new sighting. The worst effect so far stays.
     pub(super) fn absorb(&mut self, mut seen: Finding) {
+        // No two measurements are the same, and a new one is no reason to change a file.
+        if seen.growth.is_some() && self.history.is_none() {
+            return;
+        }
         // The sentences of a bypass are about its effect, so they stay together.
-        if seen.severity <= self.finding.severity && seen.audit.is_none() {
+        if seen.severity <= self.finding.severity && seen.audit.is_none() && seen.growth.is_none() {
             (seen.severity, seen.effect) = (self.finding.severity, self.finding.effect.clone());
         }
         seen.with_debug_assertions = self.finding.with_debug_assertions.take().or(seen.with_debug_assertions);
@@ -142,7 +147,7 @@ impl Record {
 
 fn join_findings(a: Finding, b: Finding) -> Finding {
     // The sentences of a bypass are about its witnesses, so they stay together.
-    if a.audit.is_some() || b.audit.is_some() {
+    if a.audit.is_some() || b.audit.is_some() || a.growth.is_some() {
         return cmp::min_by(a, b, |a, b| {
             by_simplicity(&a.witness, &b.witness).then_with(|| json_line(a).cmp(&json_line(b)))
         });

@@ -24,6 +24,7 @@ mod renamed_findings;
 mod replayed_bypasses;
 mod search_jobs;
 mod session;
+mod timed_subjects;
 mod trusted_functions;
 mod worker_templates;
 

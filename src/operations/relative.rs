@@ -4,16 +4,13 @@
 
 use super::generator::url;
 use super::operation::Operation;
-use super::{normalize, parse, plain_split};
+use super::{parse, plain_split};
 use crate::model::{Component, Reading, Request, Standard};
 use crate::strict::{self, split};
 use crate::whatwg;
 
 pub(super) const OPERATION: Operation = Operation {
-    strict: |request| {
-        strict::parse_uri(request.base)?;
-        (normalize::OPERATION.strict)(request)
-    },
+    strict,
     plain: |_| Reading::skipped(),
     whatwg: |request, parse| match request.as_text() {
         Some((input, Some(base))) => match parse(base, None) {
@@ -34,6 +31,20 @@ pub(super) const OPERATION: Operation = Operation {
     weight: 1,
     sample: |word| (parse::OPERATION.sample)(word).replacen(word, "a", 1),
 };
+
+/// Section 5.2 keeps `%2e` where section 6 takes it for a dot, so with one there is no telling which place is meant.
+fn strict(request: &Request<'_>) -> Result<Reading, strict::Error> {
+    for text in [request.base, request.input] {
+        if strict::parse_uri(text)?.path().to_ascii_lowercase().contains("%2e") {
+            return Ok(Reading::skipped());
+        }
+    }
+    Ok(followed(
+        Standard::Rfc3986,
+        request,
+        Reading::accepted().with(Component::Serialized, Some(request.input)),
+    ))
+}
 
 /// A parser's reading, with the components of the URL to which its standard resolves the reference that it gives.
 pub(crate) fn followed(standard: Standard, request: &Request<'_>, reading: Reading) -> Reading {

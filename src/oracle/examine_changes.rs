@@ -4,7 +4,8 @@ use super::judge::{Context, against_laws, against_reference};
 use super::participant::Participant;
 use super::{Examination, Leg, Observation, ParserId, Readings, Rereading, Why, asking, examine};
 use crate::model::{Component, Op, Outcome, Purpose, Reading, Request, Setter, Severity, Standard};
-use crate::parsers::references;
+use crate::oracle::causes::deviations;
+use crate::parsers::{Parser, references};
 
 pub(super) fn batch(
     participants: &[Participant],
@@ -19,16 +20,15 @@ pub(super) fn batch(
     for subject in participants.iter().filter(|it| !it.id.is_reference()) {
         let texts: Vec<Texts<'_>> =
             requests.iter().zip(&all).map(|(request, it)| texts(subject.id, request, &it.readings)).collect();
-        let flat: Vec<&[u8]> = texts.iter().flatten().flatten().copied().collect();
-        let mut parsed = asking::parse_all(&*subject.parser, &flat, purpose).into_iter();
-        let parsed: Vec<_> =
-            texts.iter().map(|texts| texts.map(|text| text.and_then(|_| parsed.next()))).collect();
+        let parsed = parse_and_check(&*subject.parser, &texts, purpose);
         for ((request, examination), [base, other]) in requests.iter().zip(&mut all).zip(parsed) {
             let turn = Turn { participants, subject: subject.id, request };
             match examination.readings[subject.id].outcome {
                 Outcome::Skipped => {}
                 _ if request.op == Op::Relative => turn.judge_relative(examination, base, other),
-                _ if subject.id.standard == Standard::Whatwg => turn.judge_by_standard(examination, other),
+                _ if subject.id.standard == Standard::Whatwg => {
+                    turn.judge_by_standard(examination, base, other)
+                }
                 _ => turn.judge_by_laws(examination, base, other),
             }
         }
@@ -48,8 +48,27 @@ fn texts<'a>(subject: ParserId, request: &Request<'a>, readings: &'a Readings) -
         Op::Relative => [Some(request.base), Some(request.input)],
         _ if subject.standard != Standard::Whatwg => [Some(request.base), output],
         // Whether the standard's own result reads back is a matter for `roundtrip`.
-        _ => [None, output.filter(|_| output != right.value(Component::Serialized))],
+        _ if own.is_same_answer(right) => [None, None],
+        _ => [Some(request.base), output.filter(|_| output != right.value(Component::Serialized))],
     }
+}
+
+/// A base whose output does not read back is taken as refused, since no setter is to blame for that.
+fn parse_and_check(parser: &dyn Parser, texts: &[Texts<'_>], purpose: Purpose) -> Vec<[Option<Reading>; 2]> {
+    let flat: Vec<&[u8]> = texts.iter().flatten().flatten().copied().collect();
+    let mut answers = asking::parse_all(parser, &flat, purpose).into_iter();
+    let mut parsed: Vec<_> =
+        texts.iter().map(|texts| texts.map(|text| text.and_then(|_| answers.next()))).collect();
+    let output = |place: usize| {
+        let output = parsed[place][0].as_ref()?.value(Component::Serialized)?;
+        (Some(output) != texts[place][0]).then_some((place, output))
+    };
+    let (places, outputs): (Vec<usize>, Vec<&[u8]>) = (0..texts.len()).filter_map(output).unzip();
+    for (place, again) in places.into_iter().zip(asking::parse_all(parser, &outputs, Purpose::Search)) {
+        parsed[place][0]
+            .take_if(|base| !again.is_accepted() || against_laws::worst_change(base, &again).is_some());
+    }
+    parsed
 }
 
 /// One subject on one request.
@@ -62,15 +81,44 @@ struct Turn<'a> {
 impl Turn<'_> {
     /// To give no reference is never wrong.
     fn judge_relative(&self, examination: &mut Examination, base: Option<Reading>, url: Option<Reading>) {
-        let Examination { readings, observations, .. } = examination;
-        if readings[self.subject].crash.is_some()
-            || self.reads_rightly(self.request.base, &base) && self.reads_rightly(self.request.input, &url)
+        let (readings, mut seen) = (&examination.readings, Vec::new());
+        let [right, own] = [self.subject.reference(), self.subject].map(|id| &readings[id]);
+        if own.crash.is_some() {
+            self.against_reference(readings, &mut seen);
+        } else if self.reads_rightly(self.request.base, &base) && self.reads_rightly(self.request.input, &url)
         {
-            self.against_reference(readings, observations);
+            let base = references::of(self.subject.standard)
+                .read(&Request { input: self.request.base, ..*self.request });
+            let reference = own.value(Component::Serialized).unwrap_or_default();
+            match (
+                against_laws::worst_change(right, own),
+                deviations::of_unreachable(right, &base, reference),
+            ) {
+                (Some((severity, component)), Some(cause)) => {
+                    let leg = Leg::Subject(self.subject);
+                    seen.push(Observation {
+                        leg,
+                        component,
+                        why: Why::Cause(cause),
+                        severity,
+                        rereading: None,
+                    });
+                }
+                (Some(_), None) => self.against_reference(readings, &mut seen),
+                (None, _) => {}
+            }
+            // Another spelling of the URL is as good.
+            seen.retain(|it| it.severity > Severity::Info);
         }
+        examination.observations.extend(seen);
     }
 
-    fn judge_by_standard(&self, examination: &mut Examination, again: Option<Reading>) {
+    fn judge_by_standard(
+        &self,
+        examination: &mut Examination,
+        before: Option<Reading>,
+        again: Option<Reading>,
+    ) {
         let (subject, mut seen) = (self.subject, Vec::new());
         let mut readings = std::borrow::Cow::Borrowed(&examination.readings);
         if let Some(mended) = against_laws::without_false_host(&readings[subject]) {
@@ -78,6 +126,14 @@ impl Turn<'_> {
         }
         self.against_reference(&readings, &mut seen);
         let object = readings[subject].clone();
+        if object.is_accepted()
+            && !object.is_same_answer(&readings[ParserId::WHATWG])
+            && !self.reads_rightly(self.request.base, &before)
+        {
+            // What it then makes of a URL of its own is not known, beyond what a cause accounts for.
+            seen.retain(|it| it.cause().is_some() || it.component == Component::Acceptance);
+            return examination.observations.extend(seen);
+        }
         let miswritten = against_laws::miswritten(&object);
         let mut misread = self.read_back(examination, &object, again);
         match (miswritten, &seen[..]) {

@@ -3,8 +3,8 @@
 use super::list;
 use super::terminal::{self, BOLD, Cell, DIM};
 use crate::model::{Component, safe_text};
-use crate::triage::Side;
 use crate::triage::changes::{Change, Direction};
+use crate::triage::{Side, slow};
 
 const WIDTH: usize = 60;
 
@@ -29,9 +29,9 @@ pub(crate) fn render(changes: &[Change]) -> String {
 
 fn title(direction: Direction) -> &'static str {
     match direction {
-        Direction::Regressed => "Regressed: only the new one leaves its standard",
+        Direction::Regressed => "Regressed: only the new one leaves its standard, or is slow",
         Direction::Neither => "Neither: both are right, or both are wrong",
-        Direction::Fixed => "Fixed: only the old one left its standard",
+        Direction::Fixed => "Fixed: only the old one left its standard, or was slow",
     }
 }
 
@@ -45,7 +45,11 @@ fn row(change: &Change) -> Vec<Cell> {
         Cell::styled(safe_text::prose(change.source.as_deref().unwrap_or_default()), DIM),
         Cell::plain(format!("{}.{}", change.op, change.component)),
         Cell::plain(list::witness(&change.witness, WIDTH)),
-        Cell::plain(format!("{} → {}", shown(&change.old), shown(&change.new))),
+        Cell::plain(match (&change.growth, change.change) {
+            (Some(growth), Direction::Fixed) => format!("faster: it took {}", slow::summary(growth)),
+            (Some(growth), _) => format!("slower: it takes {}", slow::summary(growth)),
+            (None, _) => format!("{} → {}", shown(&change.old), shown(&change.new)),
+        }),
         Cell::styled(change.cause.unwrap_or_default(), DIM),
     ]
 }

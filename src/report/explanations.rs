@@ -58,6 +58,7 @@ pub(super) fn kind(finding: &Finding) -> &'static str {
     match finding.verdict {
         Verdict::Bypass => "bypass",
         Verdict::Changed => "changed",
+        Verdict::Slow => "slow",
         _ if finding.known_cause().is_none() => "unexplained",
         _ => finding.stance().unwrap_or("standards differ"),
     }
@@ -72,6 +73,10 @@ pub(super) fn without_cause(finding: &Finding) -> String {
         }
         (None, Verdict::Changed) => format!(
             "Changed: {actual} no longer gives the answer that was recorded when it was accepted. If that is meant, accept this."
+        ),
+        (None, Verdict::Slow) => format!(
+            "Slow: the CPU time of {actual} grows faster than the input {}. A limit on the length bounds it.",
+            finding.growth.as_ref().map(|growth| super::growth::pattern(&growth.pattern)).unwrap_or_default()
         ),
         (None, Verdict::Crash) => format!("Unexplained: {actual} gives no answer."),
         (None, Verdict::Deviates) => format!(

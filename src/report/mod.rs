@@ -13,6 +13,7 @@ pub(crate) mod explanations;
 pub(crate) mod export;
 pub(crate) mod faults;
 pub(crate) mod generated_docs;
+pub(crate) mod growth;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;

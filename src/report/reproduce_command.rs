@@ -21,6 +21,12 @@ pub(super) fn finding(finding: &Finding, worker: Option<&str>) -> String {
             };
             format!("urldiff audit {stages} --policy {}{settings}", story.policy)
         }
+        None if finding.growth.is_some() => {
+            // The guards are no parser, and come with the decoder.
+            let name = if finding.actual.parser == "guard" { "strict" } else { &finding.actual.parser };
+            let worker = worker.map(|option| format!(" {}", quoted(option))).unwrap_or_default();
+            format!("urldiff growth --parsers={}{worker} --op {}", quoted(name), finding.op)
+        }
         None if finding.needs_debug_assertions() => {
             format!("cargo fuzz run -s none {0} corpus/findings/{0}/{1}", finding.op, finding.id)
         }

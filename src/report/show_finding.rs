@@ -35,6 +35,12 @@ pub(crate) fn render(
         Some(known) => explanations::paragraphs(known, finding.at_fault.as_deref()),
         None => labelled("cause", &explanations::without_cause(finding)),
     };
+    if let Some(growth) = &finding.growth {
+        text += &super::growth::measured(growth);
+        text +=
+            &labelled("effect", &format!("{}: {}", finding.severity, safe_text::prose(&finding.effect.text)));
+        return format!("{text}\nTo reproduce:\n{}\n", reproduce_command::finding(finding, worker));
+    }
     if let Some(panic) = &finding.with_debug_assertions {
         let (story, input) = (safe_text::prose(&panic.text), list::witness(&panic.witness, WIDTH));
         text += &labelled(

@@ -11,6 +11,7 @@ pub(crate) mod corpus_shrinking;
 pub(crate) mod differential;
 pub(crate) mod driver;
 mod fields;
+pub(crate) mod growth;
 #[cfg(feature = "cli")]
 pub(crate) mod guide;
 pub(crate) mod long_inputs;

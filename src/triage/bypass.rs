@@ -40,6 +40,7 @@ pub(crate) fn finding_of_bypass(stack: &Stack, pair: Pair, bypass: Bypass, examp
         expected: side(&check, checked),
         actual: side(&used, reached),
         effect: Effect { witness: witness_of(example), text: did },
+        growth: None,
         variant_of: None,
         with_debug_assertions: None,
         audit: Some(AuditRecord {

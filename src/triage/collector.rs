@@ -193,6 +193,7 @@ impl<'a> Triage<'a> {
             expected,
             actual,
             effect,
+            growth: None,
             variant_of: None,
             with_debug_assertions: None,
             audit: None,

@@ -45,6 +45,7 @@ pub(crate) fn add_debug_panic(triage: &mut Triage<'_>, parser: &str, message: &s
         ),
         actual: Side::of(parser, &panic, Component::Crash),
         effect: effect.clone(),
+        growth: None,
         variant_of: None,
         with_debug_assertions: Some(effect),
         audit: None,

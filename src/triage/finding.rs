@@ -7,6 +7,7 @@ use crate::audit::fetch::Story;
 use crate::model::json::Bytes;
 use crate::model::{Case, Component, Op, Outcome, Reading, Severity, modes, named_enum};
 use crate::oracle::causes::{self, Cause, Stance};
+use crate::search::growth::Growth;
 
 named_enum! {
     /// Who is wrong.
@@ -21,6 +22,8 @@ named_enum! {
         Bypass = "bypass",
         /// A parser no longer gives an answer that was recorded.
         Changed = "changed",
+        /// A parser's time grows faster than its input.
+        Slow = "slow",
     }
 }
 
@@ -49,6 +52,8 @@ pub(crate) struct Finding {
     /// For a bypass, whose expected side is the check and whose actual side is the use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<AuditRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Growth>,
 }
 
 /// What the use did is the finding's effect. A name here starts no code that the user has not named too.
@@ -119,7 +124,7 @@ impl Finding {
     }
 
     pub(crate) fn is_unexplained(&self) -> bool {
-        self.cause.is_none() && self.verdict != Verdict::Changed
+        self.cause.is_none() && !matches!(self.verdict, Verdict::Changed | Verdict::Slow)
     }
 
     pub(crate) fn known_cause(&self) -> Option<&'static Cause> {

@@ -16,6 +16,8 @@ mod inherited_faults;
 mod readable_witness;
 mod recheck;
 mod root_fault;
+#[cfg(feature = "cli")]
+pub(crate) mod slow;
 pub(crate) mod stored_findings;
 #[cfg(feature = "cli")]
 pub(crate) mod suspect_lines;

@@ -119,8 +119,12 @@ impl Accept {
     fn parsers(&self, session: &Session, changes: &[Finding], others: &[Finding]) -> Result<Vec<Worker>> {
         let choice = &session.choice;
         let mut parsers = if self.all { start::chosen(choice)? } else { Vec::new() };
-        let blamed: BTreeSet<&str> =
-            changes.iter().chain(others).filter_map(|finding| finding.at_fault.as_deref()).collect();
+        let blamed: BTreeSet<&str> = changes
+            .iter()
+            .chain(others)
+            .filter(|finding| finding.growth.is_none())
+            .filter_map(|finding| finding.at_fault.as_deref())
+            .collect();
         for name in blamed {
             if parsers.iter().any(|parser| parser.name() == name) {
                 continue;

@@ -25,8 +25,8 @@ use crate::parsers::worker::{Launch, Worker};
 use crate::report::{self, terminal::counted};
 use crate::search::differential;
 use crate::search::driver::{Budget, Search};
-use crate::search::source;
 use crate::search::sweep::Share;
+use crate::search::{growth, source};
 use crate::triage::changes::{self, Change, Changes, Direction};
 
 #[derive(clap::Args)]
@@ -76,6 +76,9 @@ enum FailOn {
     Regression,
 }
 
+/// One part in so many of the time goes into the search for slow inputs.
+const FOR_GROWTH: u32 = 5;
+
 impl Diff {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         let names = [self.old.as_str(), self.new.as_str()];
@@ -87,8 +90,9 @@ impl Diff {
         let stop = interrupt::watch()?;
         let (changes, exit) = if self.paths.is_empty() {
             let launches: Vec<Launch> = pair.iter().map(|worker| worker.launch.clone()).collect();
+            let (pair, of_speed) = self.changes_of_speed(pair, &ops, stop)?;
             let prepared = workers::prepare(&session::oracle_of(pair), launches);
-            (self.search(&prepared, &ops, stop)?, Exit::NothingNew)
+            (self.search(&prepared, &ops, stop)?.into_iter().chain(of_speed).collect(), Exit::NothingNew)
         } else {
             self.compare_own(&session::oracle_of(pair), &ops, stop)?
         };
@@ -129,6 +133,36 @@ impl Diff {
         }
     }
 
+    /// Each side is searched in a thread of its own.
+    fn changes_of_speed(
+        &self,
+        pair: Vec<Worker>,
+        ops: &[Op],
+        stop: &AtomicBool,
+    ) -> Result<(Vec<Worker>, Vec<Change>)> {
+        if cfg!(not(target_os = "linux")) {
+            remark("note: running times are compared only on Linux.");
+            return Ok((pair, Vec::new()));
+        }
+        let (words, seed) = (self.dictionary.words()?, self.seed.unwrap_or_else(|| fastrand::u64(..)));
+        let deadline = Some(Instant::now() + self.time / FOR_GROWTH);
+        let budget =
+            Budget { runs: self.runs.map(|runs| runs.get().div_ceil(100)), deadline, stop: Some(stop) };
+        let search = |worker: Worker| {
+            Ok((growth::hunt(&worker, ops, &words, seed, budget).map_err(anyhow::Error::msg)?.found, worker))
+        };
+        let (found, pair): (Vec<_>, Vec<_>) = schedule::in_parallel(pair, search, || ())?.into_iter().unzip();
+        let mut changes = Vec::new();
+        for (side, (op, growth)) in found
+            .into_iter()
+            .enumerate()
+            .flat_map(|(side, found)| found.into_iter().map(move |it| (side, it)))
+        {
+            changes.extend(changes::change_of_speed(&pair, side, op, growth).map_err(anyhow::Error::msg)?);
+        }
+        Ok((pair, changes))
+    }
+
     fn search(&self, pair: &[Prepared], ops: &[Op], stop: &AtomicBool) -> Result<Vec<Change>> {
         let (jobs, seed) =
             (schedule::jobs(self.jobs)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
@@ -138,7 +172,7 @@ impl Diff {
         let (start, compared) = (Instant::now(), AtomicUsize::new(0));
         let run_job = |(job, mut running): (usize, Running)| -> Result<(Changes, LostAbilities)> {
             let (mut changes, mut lost) = (Changes::default(), LostAbilities::default());
-            for (op, end) in schedule::turns(ops, |op| op, job, self.time) {
+            for (op, end) in schedule::turns(ops, |op| op, job, self.time - self.time / FOR_GROWTH) {
                 let mut source = running.source(op, Share::WHOLE.part(job, jobs), &words, &[]);
                 if !self.no_seeds {
                     source.later.extend(source::seeds(op));

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::growth::Growth;
 use crate::catalog::{flood_marks, reached_lines};
 use crate::cli::catalog_spool::Cataloguer;
 use crate::cli::dictionary_file::DictionaryOption;
@@ -62,6 +63,9 @@ pub(in crate::cli) struct Fuzz {
     fail_on: FailOn,
     #[command(flatten)]
     dictionary: DictionaryOption,
+    /// Give a tenth of the time to `growth`, as the nightly job does
+    #[arg(long)]
+    growth: bool,
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
@@ -84,6 +88,27 @@ impl Fuzz {
         let jobs = schedule::jobs(self.jobs.or(defaults.jobs))?;
         let dictionary = DictionaryOption { dict: self.dictionary.dict.or(defaults.dict.clone()) };
         let words = dictionary.words()?;
+        let (mut time, mut slow) = (time, Exit::NothingNew);
+        if self.growth {
+            let (runs, dictionary) = (
+                self.runs.and_then(|runs| NonZeroUsize::new(runs.get().div_ceil(100))),
+                DictionaryOption { dict: dictionary.dict.clone() },
+            );
+            let (op, jobs) =
+                (if self.op.is_empty() { &defaults.op } else { &self.op }.clone(), NonZeroUsize::new(jobs));
+            slow = Growth {
+                time: time / 10,
+                runs,
+                seed: self.seed,
+                jobs,
+                op,
+                fail_on: self.fail_on,
+                dictionary,
+                json: false,
+            }
+            .run(session)?;
+            time -= time / 10;
+        }
         let catalog = session.writable_catalog()?;
         let is_linked = |name: &str| session.choice.kind(name).is_ok_and(|kind| kind == Kind::Linked);
         let (linked, workers): (Vec<_>, Vec<_>) =
@@ -192,7 +217,7 @@ impl Fuzz {
             html::render(&Contents::of(&cataloguer.catalog, Entry::all_of(&cataloguer.catalog)), &oracle)?;
         files::write_whole(&path, page.as_bytes(), Durability::Cached)?;
         remark(format_args!("The report is {}", std::path::absolute(path)?.display()));
-        Ok(exit)
+        Ok(exit.max(slow))
     }
 }
 

@@ -4,6 +4,8 @@ use std::ffi::{CString, OsString};
 
 use anyhow::Result;
 
+use crate::audit::{Goal, Policy, Program, Settings};
+use crate::cli::audit_stages::GUARD;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::session::Session;
 use crate::model::files::{self, Durability};
@@ -51,6 +53,7 @@ impl Internal {
                 let found = (session.linked)()
                     .into_iter()
                     .chain(references::all())
+                    .chain([Box::new(all_guards()) as _])
                     .find(|linked| linked.name() == parser);
                 let found =
                     found.ok_or_else(|| bad_input(format!("no linked parser is named {parser:?}")))?;
@@ -82,6 +85,15 @@ impl Internal {
         }
         Ok(Exit::NothingNew)
     }
+}
+
+/// Each guard gets the input, with its policy's usual settings.
+fn all_guards() -> Program {
+    let goals = Policy::ALL
+        .iter()
+        .map(|&policy| Goal::new(policy, Settings::default()).expect("the usual settings are valid"));
+    let guards: Vec<_> = goals.map(|goal| goal.guard()).collect();
+    Program::validator(GUARD, move |input| (guards.iter().filter(|guard| guard(input)).count() > 0).into())
 }
 
 /// `build.rs` watches this one file instead of the catalogs. It is left alone if it is right, as cargo goes by times.

@@ -8,6 +8,7 @@ mod diff;
 mod explain;
 mod export;
 mod fuzz;
+mod growth;
 mod internal;
 mod list;
 mod man_and_completions;
@@ -60,6 +61,8 @@ pub(super) enum Command {
     Scan(scan::Scan),
     /// Show every change between two parsers or releases, by search or on your own inputs
     Diff(diff::Diff),
+    /// Search for inputs whose cost grows faster than their length
+    Growth(growth::Growth),
     /// Search for inputs that pass a check, and break its policy when they are used
     Audit(audit::Audit),
     /// List the faults in the catalog
@@ -102,6 +105,7 @@ impl Command {
             Self::Minimize(command) => command.run(session),
             Self::Scan(command) => command.run(session),
             Self::Diff(command) => command.run(session),
+            Self::Growth(command) => command.run(session),
             Self::Audit(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Show(command) => command.run(session),

@@ -13,7 +13,7 @@ use crate::cli::parser_choice::start;
 use crate::cli::recorded_answers::Answers;
 use crate::cli::replayed_bypasses::Replayer;
 use crate::cli::session::{self, Session};
-use crate::cli::{completeness, renamed_findings};
+use crate::cli::{completeness, renamed_findings, timed_subjects};
 use crate::model::{Outcome, named_enum, safe_text};
 use crate::oracle::Oracle;
 use crate::parsers::{Parser, references};
@@ -44,7 +44,7 @@ type Row<'a> = (Replayed, &'a str, String);
 pub(in crate::cli) struct Replay {
     #[command(flatten)]
     fail_on: FailOn,
-    /// Call this function of a stored bypass, although it has not been audited from this folder (repeatable)
+    /// Call this function of a stored bypass or slow input, although it has not been run from this folder (repeatable)
     #[arg(long, value_name = "FUNCTION")]
     trust: Vec<String>,
 }
@@ -56,7 +56,7 @@ pub(super) fn run(session: &Session, Replay { fail_on, trust }: Replay) -> Resul
     let answers = Answers::ask(&oracle, &catalog)?;
     let mut triage = Triage::new(&oracle, catalog.earlier_findings());
     for Record { finding, .. } in &records {
-        if !matches!(finding.verdict, Verdict::Bypass | Verdict::Changed) {
+        if !matches!(finding.verdict, Verdict::Bypass | Verdict::Changed | Verdict::Slow) {
             triage.add(&finding.witness.to_case(finding.op));
             triage.add(&finding.effect.witness.to_case(finding.op));
         }
@@ -72,10 +72,28 @@ pub(super) fn run(session: &Session, Replay { fail_on, trust }: Replay) -> Resul
         }
         bypasses.insert(&finding.id, result);
     }
+    let mut timed = BTreeMap::new();
+    for Record { finding, .. } in records.iter().filter(|record| record.finding.verdict == Verdict::Slow) {
+        let result = timed_subjects::is_still_slow(&session.choice, &trust, finding);
+        if matches!(result, Ok(true)) {
+            found.insert(finding.id.clone(), finding.clone());
+        }
+        timed.insert(&finding.id, result);
+    }
     renamed_findings::keep_accepted(&oracle, &mut catalog, found.values())?;
     let mut rows: Vec<Row<'_>> = Vec::new();
     for record in records.iter().filter(|record| record.finding.verdict != Verdict::Changed) {
         let (result, note) = match bypasses.get(&record.finding.id) {
+            _ if matches!(timed.get(&record.finding.id), Some(Ok(false))) => {
+                (Replayed::Fixed, "it is no longer slow".to_owned())
+            }
+            _ if timed.get(&record.finding.id).is_some_and(Result::is_err) => {
+                let problem = timed[&record.finding.id].as_ref().expect_err("it was tested");
+                if !session.choice.is_narrowed() && catalog.status(record) != Status::Fixed {
+                    completeness::gap(format_args!("a slow input was not timed: {problem}"));
+                }
+                (Replayed::Skipped, "its parser does not take part".to_owned())
+            }
             Some(Ok(false)) => {
                 (Replayed::Fixed, "its witnesses no longer get through; an audit looks for others".to_owned())
             }
@@ -124,7 +142,9 @@ fn start_parsers(session: &Session, catalog: &Catalog) -> Result<Oracle> {
     let mut parsers = start::chosen(choice)?;
     let mut absent = BTreeSet::new();
     if !choice.is_narrowed() {
-        let occurring = catalog.records().filter(|record| catalog.status(record) != Status::Fixed);
+        let occurring = catalog
+            .records()
+            .filter(|record| catalog.status(record) != Status::Fixed && record.finding.growth.is_none());
         absent.extend(occurring.filter_map(|record| record.finding.at_fault.clone()));
         for path in answer_file::paths(&catalog.folder)? {
             absent.extend(AnswerFile::read(&path).map_err(bad_input)?.map(|file| file.parser));

@@ -10,7 +10,7 @@ use crate::cli::session::{self, Session};
 use crate::model::Purpose;
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
-use crate::report::{Entry, bug_report, comparison, faults, show_finding};
+use crate::report::{Entry, bug_report, comparison, faults, growth, show_finding};
 use crate::triage::{Finding, Triage, Verdict, suspect_lines};
 
 #[derive(clap::Args)]
@@ -44,6 +44,12 @@ impl Show {
         let fault = found.fault();
         let others: Vec<&str> =
             catalog.of_fault(&fault).map(|it| &it.finding.id[..]).filter(|&id| id != found.id).collect();
+        if let Some(slow) = &found.growth {
+            let page =
+                show_finding::render(entry, catalog.acceptance(found), &others, "", None, worker.as_deref());
+            print(&if self.issue { growth::bug_report(found, slow) } else { page })?;
+            return Ok(Exit::NothingNew);
+        }
         let workers = start::chosen(&session.choice)?;
         let tracer =
             workers.iter().find(|it| Some(it.name()) == found.at_fault.as_deref()).and_then(Worker::tracer);

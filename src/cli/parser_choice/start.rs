@@ -25,6 +25,12 @@ pub(in crate::cli) fn chosen(choice: &Choice) -> Result<Vec<Worker>> {
 
 /// `all` takes in this kind too.
 pub(in crate::cli) fn chosen_and(choice: &Choice, extra: Option<Kind>) -> Result<Vec<Worker>> {
+    chosen_by(choice, extra, one)
+}
+
+type Start = fn(&Choice, &str) -> Result<Worker>;
+
+pub(in crate::cli) fn chosen_by(choice: &Choice, extra: Option<Kind>, start: Start) -> Result<Vec<Worker>> {
     let is_optional = |name: &str| {
         matches!(choice.kind(name), Ok(Kind::Bundled | Kind::Client | Kind::Server | Kind::Router))
     };
@@ -36,7 +42,7 @@ pub(in crate::cli) fn chosen_and(choice: &Choice, extra: Option<Kind>) -> Result
     };
     let names: Vec<&str> = choice.known().filter(takes_part).collect();
     let (mut workers, mut missing) = (Vec::new(), Vec::new());
-    for (name, started) in names.iter().zip(each(choice, &names)) {
+    for (name, started) in names.iter().zip(each_by(choice, &names, start)) {
         match started {
             Ok(worker) => workers.push(worker),
             Err(error) if is_optional(name) && !choice.names(name) => {
@@ -62,8 +68,12 @@ pub(in crate::cli) fn chosen_and(choice: &Choice, extra: Option<Kind>) -> Result
 }
 
 pub(in crate::cli) fn each(choice: &Choice, names: &[&str]) -> Vec<Result<Worker>> {
+    each_by(choice, names, one)
+}
+
+fn each_by(choice: &Choice, names: &[&str], start: Start) -> Vec<Result<Worker>> {
     std::thread::scope(|scope| {
-        let threads: Vec<_> = names.iter().map(|name| scope.spawn(|| one(choice, name))).collect();
+        let threads: Vec<_> = names.iter().map(|name| scope.spawn(move || start(choice, name))).collect();
         threads.into_iter().map(|thread| thread.join().expect("a start does not panic")).collect()
     })
 }

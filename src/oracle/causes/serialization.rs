@@ -33,7 +33,7 @@ static COLON_GUARD_WRITTEN: Cause = Cause {
     stance: Stance::Permitted,
 };
 
-static FIELDS_RUN_TOGETHER: Cause = Cause {
+pub(crate) static FIELDS_RUN_TOGETHER: Cause = Cause {
     name: "fields-run-together",
     text: "The fields are written one after another although one of them then passes for another, as a path does \
            that starts like a scheme or lacks its slash.",

@@ -5,6 +5,7 @@ use super::Clause::{Rfc, Url};
 use super::{Cause, Example::On, Stance};
 use crate::model::{Component, Op, Reading, Severity};
 use crate::oracle::effect;
+use crate::strict::percent::escape_at;
 use crate::strict::resolve::remove_dot_segments;
 use crate::whatwg::{self, percent};
 
@@ -15,6 +16,10 @@ pub(super) static ALL: &[&Cause] = &[
     &VALUE_IGNORED,
     &VALUE_CUT,
     &TABS_DROPPED_FROM_VALUE,
+    &COMPONENT_NOT_WRITTEN,
+    &COLON_LEFT_IN_USER,
+    &VALUE_MISREAD,
+    &BLANK_PORT_IS_ZERO,
     &LATER_COMPONENTS_CLEARED,
 ];
 
@@ -53,7 +58,7 @@ static VALUE_IGNORED: Cause = Cause {
 
 static VALUE_CUT: Cause = Cause {
     name: "value-cut",
-    text: "Only the start of the value comes out, up to a delimiter.",
+    text: "Only the start of the value comes out, up to a delimiter or a bad escape.",
     clauses: &[Rfc(3986, "5.3")],
     examples: &[On(Op::Set, "pathname=/p#q", "http://a.example/")],
     stance: Stance::Bug,
@@ -61,9 +66,41 @@ static VALUE_CUT: Cause = Cause {
 
 static TABS_DROPPED_FROM_VALUE: Cause = Cause {
     name: "tabs-dropped-from-value",
-    text: "The value comes out without its tabs and newlines.",
+    text: "The value comes out without its tabs and newlines, and a port without its spaces.",
     clauses: &[Rfc(3986, "5.3")],
     examples: &[On(Op::Set, "search=a\tb", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+pub(crate) static COMPONENT_NOT_WRITTEN: Cause = Cause {
+    name: "component-not-written",
+    text: "The object has a component that its output lacks.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "protocol=file", "http://a.example/p")],
+    stance: Stance::Bug,
+};
+
+pub(crate) static COLON_LEFT_IN_USER: Cause = Cause {
+    name: "colon-left-in-user",
+    text: "A colon in the user's name is not escaped, so what follows it becomes the password.",
+    clauses: &[Rfc(3986, "3.2.1")],
+    examples: &[On(Op::Set, "username=u:p", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+pub(crate) static VALUE_MISREAD: Cause = Cause {
+    name: "value-misread",
+    text: "The value is written as it is, and the getters read something else in it.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "host=[]a", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
+static BLANK_PORT_IS_ZERO: Cause = Cause {
+    name: "blank-port-is-zero",
+    text: "A port of nothing but spaces becomes 0.",
+    clauses: &[Rfc(3986, "3.2.3")],
+    examples: &[On(Op::Set, "port= ", "http://a.example/")],
     stance: Stance::Bug,
 };
 
@@ -82,26 +119,46 @@ pub(crate) fn has_come_out(component: Component, scheme: Option<&[u8]>, value: &
         effect::of_values(component, scheme, Some(value), Some(field)) == Severity::Info
             || [value, &percent::decode(value)].contains(&&*decoded)
     };
-    let as_host = |text: &[u8]| whatwg::parse(&format!("ws://{}", str::from_utf8(text).ok()?), None).ok();
     is_same(value)
         || match component {
             Component::Path => {
                 let rooted = [if value.starts_with(b"/") { &b""[..] } else { b"/" }, value].concat();
                 let decoded = percent::decode(&rooted);
                 let without_dots = |path| remove_dot_segments(&String::from_utf8_lossy(path)).into_bytes();
-                is_same(&rooted) || [&rooted[..], &decoded].iter().any(|path| is_same(&without_dots(path)))
+                is_same(&rooted)
+                    || [value, &rooted, &decoded].iter().any(|path| {
+                        is_same(&without_dots(path)) || is_same(&[b"/", &without_dots(path)[..]].concat())
+                    })
             }
-            Component::Host => {
-                let bracketed = [b"[", value, b"]"].concat();
-                let is_one_host = !value.iter().any(|byte| b"/?#@:\\\t\n\r".contains(byte));
-                is_same(&bracketed)
-                    || is_one_host && as_host(value).is_some_and(|url| Some(url) == as_host(field))
-            }
+            Component::Host => is_same_host(value, field),
+            Component::Scheme => lowercase(value) == lowercase(field),
             Component::Query => {
                 is_same(&value.iter().map(|&byte| if byte == b' ' { b'+' } else { byte }).collect::<Vec<_>>())
             }
             _ => false,
         }
+}
+
+fn lowercase(text: &[u8]) -> String {
+    String::from_utf8_lossy(text).to_lowercase()
+}
+
+/// An API may take or give an address without its brackets. Which edition of IDNA maps a name is a matter for `parse`.
+fn is_same_host(value: &[u8], field: &[u8]) -> bool {
+    let [value, field, decoded] = [value, field, &percent::decode(field)]
+        .map(|text| lowercase(text).trim_matches(['[', ']']).to_owned());
+    let address = |text: &str| {
+        let (address, zone) = text.split_once('%').unwrap_or((text, ""));
+        Some((whatwg::ipv6::parse(address.as_bytes()).ok()?, zone.to_owned()))
+    };
+    let name = |text: &str| {
+        let is_only_a_host = !text.contains(['/', '?', '#', '@', ':', '\\', '\t', '\n', '\r']);
+        whatwg::parse(&format!("ws://{text}"), None).ok().filter(|_| is_only_a_host)
+    };
+    [&field, &decoded].contains(&&value)
+        || address(&value).is_some_and(|it| Some(it) == address(&field))
+        || name(&value).is_some_and(|it| Some(it) == name(&field))
+        || !value.is_ascii() && field.is_ascii() && (field.contains("xn--") || name(&value).is_none())
 }
 
 /// Why a value has not come out. `is_unchanged` says that the URL is as it was before.
@@ -115,9 +172,15 @@ pub(crate) fn of_lost_value(
     let comes_out = |value: &[u8]| has_come_out(component, scheme, value, field);
     let without_tabs: Vec<u8> =
         value.iter().copied().filter(|&byte| !whatwg::is_tab_or_newline(byte.into())).collect();
-    if comes_out(&without_tabs) {
+    let is_port = component == Component::Port;
+    let mut ends = (0..value.len())
+        .filter(|&at| b"?#".contains(&value[at]) || value[at] == b'%' && escape_at(value, at).is_none())
+        .take(2);
+    if is_port && value.trim_ascii().is_empty() && field == b"0" {
+        Some(&BLANK_PORT_IS_ZERO)
+    } else if comes_out(if is_port { without_tabs.trim_ascii() } else { &without_tabs }) {
         Some(&TABS_DROPPED_FROM_VALUE)
-    } else if value.iter().position(|byte| b"?#".contains(byte)).is_some_and(|end| comes_out(&value[..end])) {
+    } else if ends.any(|end| comes_out(&value[..end])) {
         Some(&VALUE_CUT)
     } else {
         is_unchanged.then_some(&VALUE_IGNORED)

@@ -20,38 +20,45 @@ pub(in crate::oracle) fn judge_change(
     let Some((setter, value)) = Setter::split(request.input) else { return };
     let scheme = after.value(Component::Scheme);
     let is_unchanged = worst_change(before, after).is_none();
+    let field = |reading: &Reading, component| reading.value(component).unwrap_or_default().to_vec();
+    // An API may have no port in its host, and no `?` before its query.
+    let is_taken_whole = setter.component().is_some_and(|own| {
+        own != Component::Userinfo && setter_laws::has_come_out(own, scheme, value, &field(after, own))
+    });
+    let written = plain_split::reference(after.value(Component::Serialized).unwrap_or_default());
     for component in Component::OF_URL.into_iter().filter(|&component| after.exposed.contains(component)) {
-        let [wanted, field] = [expected, after].map(|reading| reading.value(component).unwrap_or_default());
-        let is_kept = effect::between(component, expected, after) == Severity::Info;
-        let comes_out = |value, field| setter_laws::has_come_out(component, scheme, value, field);
-        let lost = |value, field| setter_laws::of_lost_value(component, scheme, value, field, is_unchanged);
-        let cause = match (setter, component) {
-            (Setter::Username | Setter::Password, Component::Userinfo) => {
-                let [old, new] = [before, after].map(|reading| set::credentials(reading.value(component)));
-                let (own, is_other_kept) = if setter == Setter::Username {
-                    (new.0, comes_out(old.1, new.1))
-                } else {
-                    (new.1, comes_out(old.0, new.0))
-                };
-                if is_other_kept && comes_out(value, own) {
-                    continue;
+        let (wanted, given) = (field(expected, component), field(after, component));
+        let comes_out =
+            |value: &[u8], given: &[u8]| setter_laws::has_come_out(component, scheme, value, given);
+        let lost = |value: &[u8], given: &[u8]| {
+            setter_laws::of_lost_value(component, scheme, value, given, is_unchanged)
+        };
+        let is_own = setter.component().is_none_or(|own| own == component);
+        let is_port_of_host = (setter, component) == (Setter::Host, Component::Port) && !is_taken_whole;
+        let cause = if is_own && component == Component::Userinfo && setter != Setter::Href {
+            let [old, new] = [before, after].map(|reading| set::credentials(reading.value(component)));
+            let (own, old, other) =
+                if setter == Setter::Username { (new.0, old.1, new.1) } else { (new.1, old.0, new.0) };
+            match (comes_out(value, own), comes_out(old, other)) {
+                (true, true) => continue,
+                _ if value.contains(&b':') && given.starts_with(value) => {
+                    Some(&setter_laws::COLON_LEFT_IN_USER)
                 }
-                lost(value, own).filter(|_| is_other_kept)
+                (_, is_other_kept) => lost(value, own).filter(|_| is_other_kept),
             }
-            _ if is_kept => continue,
-            // A parser has its own idea of whether a host has a port, and a query its `?`.
-            _ if setter.component() == Some(component) && comes_out(value, field) => continue,
-            (Setter::Host, Component::Port)
-                if before.value(component) == after.value(component) && !value.ends_with(wanted) =>
-            {
+        } else if is_own || is_port_of_host {
+            if is_taken_whole || comes_out(&wanted, &given) {
                 continue;
             }
-            (Setter::Host, Component::Port) | (Setter::Href, _) if comes_out(wanted, field) => continue,
-            _ if setter.component() == Some(component) && comes_out(wanted, field) => continue,
-            _ if setter.component() == Some(component) => lost(wanted, field),
-            // The default port of the old scheme may have been filled in.
-            _ if before.value(component) == after.value(component) && setter != Setter::Host => continue,
-            _ => setter.component().and_then(|set| setter_laws::of_other_change(set, component, after)),
+            let is_misread = worst_change(&plain_split::reference(&expected.parts().recompose()), &written)
+                .is_none()
+                && !value.contains(&b'#');
+            let cause = lost(&wanted, &given).or_else(|| lost(value, &given).filter(|_| is_own));
+            if is_misread { Some(&setter_laws::VALUE_MISREAD) } else { cause }
+        } else if effect::between(component, before, after) == Severity::Info {
+            continue;
+        } else {
+            setter.component().and_then(|own| setter_laws::of_other_change(own, component, after))
         };
         let severity = effect::between(component, expected, after).max(Severity::Low);
         let why = why(cause, component, expected, after);
@@ -80,10 +87,37 @@ pub(in crate::oracle) fn misread(
         _ if again.crash.is_some() => None,
         (None, Outcome::Accepted) => Some(&setter_laws::VALUE_NOT_NORMALIZED),
         (None, _) => Some(&setter_laws::VALUE_NOT_CHECKED),
-        (Some(_), _) => serialization::cause_of_output(object, output)
-            .or_else(|| serialization::cause_of_joining(object, output, component)),
+        (Some(_), _) => cause_of_writing(object, &written, component),
     };
     Some((component, why(cause, component, object, again), severity))
+}
+
+fn cause_of_writing(object: &Reading, written: &Reading, component: Component) -> Option<&'static Cause> {
+    let output = object.value(Component::Serialized)?;
+    let is_kept_or_lost = |part| {
+        effect::between(part, object, written) == Severity::Info
+            || written.value(part).unwrap_or_default().is_empty()
+    };
+    let is_in_output =
+        object.value(component).is_none_or(|field| memchr::memmem::find(output, field).is_some());
+    let joining = |object: &Reading| serialization::cause_of_joining(object, output, component);
+    if let Some(cause) = serialization::cause_of_output(object, output) {
+        return Some(cause);
+    }
+    if object.differences(written).iter().all(is_kept_or_lost)
+        && (written.value(Component::Host).is_some() || !is_in_output)
+        && written.value(Component::Scheme).is_some()
+    {
+        return Some(&setter_laws::COMPONENT_NOT_WRITTEN);
+    }
+    // Some getters do not tell an empty host from none, or give a host without its brackets. Neither is the cause.
+    let host = object.value(Component::Host);
+    let as_written = host.map_or(Vec::new(), |host| [b"[", host, b"]"].concat());
+    let other = object.clone().with(Component::Host, Some(as_written));
+    let has_root = object.parts().path.first().is_none_or(|&byte| byte == b'/');
+    joining(&other)
+        .filter(|cause| has_root && **cause == serialization::FIELDS_RUN_TOGETHER)
+        .or_else(|| joining(object))
 }
 
 /// The URL Standard prescribes how the components are written. Why they are written otherwise, if they are.

@@ -81,7 +81,10 @@ fn changed(request: &Request<'_>, set: fn(&mut url::Url, Setter, &str) -> Option
 #[inline]
 fn by_methods(url: &mut url::Url, setter: Setter, value: &str) -> Option<()> {
     let optional = |mark| Some(value.strip_prefix(mark).unwrap_or(value)).filter(|_| !value.is_empty());
-    let has_port = value.contains(':') && !(value.starts_with('[') && value.ends_with(']'));
+    let has_port = value
+        .strip_prefix('[')
+        .map_or(value, |rest| rest.split_once(']').map_or(rest, |it| it.1))
+        .contains(':');
     match setter {
         Setter::Href => return None,
         Setter::Protocol => _ = url.set_scheme(value),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::connection::{Connection, Flush, Trouble};
 use super::launch::Launch;
 use super::protocol::Hello;
+use super::stopwatch::Stopwatch;
 use super::tracer::Tracer;
 use crate::model::{Case, Component, Crash, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard};
@@ -68,6 +69,15 @@ impl Worker {
     /// `None` if it cannot trace.
     pub(crate) fn tracer(&self) -> Option<Tracer> {
         self.hello.can_trace.then(|| Tracer::new(self.launch.clone(), self.is_validator))
+    }
+
+    /// Whether it looks each key of a query up after it has listed the pairs.
+    pub(crate) fn looks_keys_up(&self) -> bool {
+        [Component::Pairs, Component::Chosen].iter().all(|&field| self.hello.fields.contains(field))
+    }
+
+    pub(crate) fn stopwatch(&self) -> Stopwatch {
+        Stopwatch::new(self.launch.clone(), self.is_validator)
     }
 
     /// From now on, to be asked to parse is to be asked to decide.

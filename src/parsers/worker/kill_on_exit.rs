@@ -26,6 +26,10 @@ impl KillOnExit {
         Ok(Self(None))
     }
 
+    pub(super) fn group(&self) -> u32 {
+        self.0.as_ref().map_or(0, Child::id)
+    }
+
     pub(super) fn kill_now(&mut self) {
         // `wait` closes the shell's input first.
         self.0.take().map(|mut shell| shell.wait());

@@ -89,6 +89,10 @@ impl Process {
         Some(text_of(line[..line.len().min(1000)].trim_ascii_end()))
     }
 
+    pub(super) fn cpu_time(&self) -> Result<Duration, String> {
+        super::cpu_time::of_group(self.killer.group())
+    }
+
     /// Stops it, and gives the end of its standard error.
     pub(super) fn last_words(mut self) -> String {
         self.stop();

@@ -8,7 +8,7 @@ use crate::catalog::Status;
 use crate::model::{Case, Component, Op, Outcome, Purpose, Reading, safe_text};
 use crate::oracle::{Examination, Observation, Oracle, ParserId, Readings};
 use crate::report::contents::WIDTH;
-use crate::report::{Entry, agreeing_parsers, list};
+use crate::report::{Entry, agreeing_parsers, growth, list};
 use crate::triage::deciding_bytes::{Marks, characters, deciding_bytes, likely_bytes};
 use crate::triage::stored_findings::observation_of;
 use crate::triage::{Finding, Side, Verdict};
@@ -24,6 +24,7 @@ pub(super) struct Evidence {
     /// Whether the marks were found by trying the parser, and not from the minimal witness.
     is_probed: bool,
     tables: Vec<Table>,
+    plot: Option<growth::Plot>,
     /// For each parser a letter, the same for those that read the component alike; `-` if it has no say.
     camps: String,
 }
@@ -50,7 +51,7 @@ pub(super) fn gather<'a>(oracle: &Oracle, entries: impl Iterator<Item = Entry<'a
     let (mut reading, mut probing) = (Duration::ZERO, Duration::ZERO);
     let evidence = |Entry { finding, status }| {
         let case = finding.effect.witness.to_case(finding.op);
-        let is_repeatable = !matches!(finding.verdict, Verdict::Bypass | Verdict::Changed)
+        let is_repeatable = !matches!(finding.verdict, Verdict::Bypass | Verdict::Changed | Verdict::Slow)
             && status != Status::Fixed
             && finding.actual.outcome != Outcome::Hung
             && finding.at_fault.as_ref().is_none_or(|parser| oracle.find(parser).is_some());
@@ -67,6 +68,7 @@ pub(super) fn gather<'a>(oracle: &Oracle, entries: impl Iterator<Item = Entry<'a
             is_probed,
             tables: seen
                 .map_or_else(|| vec![stored(finding)], |(today, seen)| tables(oracle, &case, today, seen)),
+            plot: finding.growth.as_ref().and_then(growth::plot),
             camps: seen.map(|(today, seen)| letters(oracle, case.op, today, seen)).unwrap_or_default(),
         }
     };

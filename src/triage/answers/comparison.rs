@@ -153,6 +153,7 @@ fn group(parser: &str, component: Component, changes: &[Change]) -> Group {
         expected: Side::of(parser, old, component),
         actual: Side::of(parser, new, component),
         effect: Effect { witness: Witness::of(case), text },
+        growth: None,
         variant_of: None,
         with_debug_assertions: None,
         audit: None,

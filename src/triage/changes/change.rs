@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::model::{Case, Component, ComponentSet, Op, Outcome, Standard, named_enum};
 use crate::oracle::causes::Stance;
 use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Relation};
+use crate::search::growth::Growth;
 use crate::triage::finding::{Side, Witness};
 
 /// The old parser and the new one.
@@ -49,6 +50,9 @@ pub(crate) struct Change {
     /// Where the input stands, if it is the user's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// For the side that is slow, if only one is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Growth>,
 }
 
 /// The serialization counts only if no field has changed, as it would say the same again.
@@ -127,6 +131,7 @@ impl Change {
             old,
             new,
             source: None,
+            growth: None,
         }
     }
 }

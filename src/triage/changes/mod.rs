@@ -4,6 +4,8 @@
 
 mod change;
 mod collector;
+mod speed;
 
 pub(crate) use change::{Change, Direction, changed_components, sides};
 pub(crate) use collector::Changes;
+pub(crate) use speed::change_of_speed;

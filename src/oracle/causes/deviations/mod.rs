@@ -16,5 +16,6 @@ mod whatwg;
 pub(crate) use dispatch::predict;
 pub(crate) use registry::of;
 pub(super) use registry::{all, of_lenient_parsing};
+pub(crate) use relative::of_unreachable;
 pub(crate) use rfc::broken_rules;
 pub(crate) use switches::{Mask, Switches};

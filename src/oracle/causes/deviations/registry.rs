@@ -35,8 +35,10 @@ fn flatten<const N: usize>(families: [Lists; N]) -> impl Iterator<Item = &'stati
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
-    let not_switches =
-        rfc::broken_rules::ALL.iter().copied().chain([&rfc::broken_rules::RELATIVE_BASE_ACCEPTED]);
+    let not_switches = rfc::broken_rules::ALL
+        .iter()
+        .copied()
+        .chain([&rfc::broken_rules::RELATIVE_BASE_ACCEPTED, &relative::UNREACHABLE_PATH_ATTEMPTED]);
     flatten([OF_WHATWG, OF_RFCS, LENIENT, OF_ANY]).chain(not_switches)
 }
 

@@ -82,6 +82,7 @@ pub(crate) fn of_parsers(
         let subject = || called.cloned().map_or_else(|| blamed(finding, runnable), Ok);
         let added = match finding.op {
             _ if finding.audit.is_some() => Err("a bypass is exported with --policy"),
+            _ if finding.growth.is_some() => Err("a slow input would make a timed test"),
             Op::Parse | Op::Resolve => {
                 subject().and_then(|subject| file.add(language, finding, &subject, &mut names))
             }

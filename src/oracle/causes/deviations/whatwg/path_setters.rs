@@ -5,13 +5,18 @@ use crate::model::Op;
 use crate::oracle::causes::cause::{Cause, Clause::Url, Example::On, Stance};
 use crate::oracle::causes::deviations::switches::Switches;
 use crate::whatwg::parser::{State, remove_tabs};
-use crate::whatwg::{Url as Record, is_tab_or_newline, percent, setters};
+use crate::whatwg::{
+    Url as Record, drive, is_double_dot, is_single_dot, is_tab_or_newline, percent, setters,
+};
 
 pub(crate) static ALL: &[&Cause] = &[
     &OPAQUE_PATH_REPLACED,
     &PATH_ERASED,
     &DELIMITER_ERASES_PATH,
     &SLASH_ADDED_BEFORE_TAB,
+    &ROOT_ADDED_TO_EMPTY_HOST,
+    &END_LOST_WITH_DOT_GUARD,
+    &FIRST_FILE_SEGMENT_STUCK,
     &SEGMENTS_ARE_DATA,
     &DOT_SEGMENTS_SKIPPED,
     &FIRST_EMPTY_SEGMENTS_DROPPED,
@@ -50,6 +55,22 @@ static SLASH_ADDED_BEFORE_TAB: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static ROOT_ADDED_TO_EMPTY_HOST: Cause = Cause {
+    name: "root-added-to-empty-host",
+    text: "The empty value gives a URL with an empty host the path `/`. Its path should be empty too.",
+    clauses: &[Url("path start state", "path-start-state")],
+    examples: &[On(Op::Set, "pathname=", "x:///p")],
+    stance: Stance::Bug,
+};
+
+static END_LOST_WITH_DOT_GUARD: Cause = Cause {
+    name: "end-lost-with-dot-guard",
+    text: "When a path needs `/.` before it, the query and the fragment are lost.",
+    clauses: &[Url("pathname setter", "dom-url-pathname")],
+    examples: &[On(Op::Set, "pathname=//p", "x:/q?r#s")],
+    stance: Stance::Bug,
+};
+
 pub(super) fn pathname(url: &mut Record, value: &str, switches: &mut Switches<'_>) {
     let input = remove_tabs(value);
     if url.has_opaque_path {
@@ -64,13 +85,66 @@ pub(super) fn pathname(url: &mut Record, value: &str, switches: &mut Switches<'_
     if is_erased {
         return url.path.clear();
     }
-    let has_extra_slash = value.starts_with(is_tab_or_newline) && switches.fire(&SLASH_ADDED_BEFORE_TAB);
+    if url.is_file() && url.host.as_deref() == Some("") && sticks_first_segment(url, value, switches) {
+        return;
+    }
+    let has_extra_slash = value.starts_with(is_tab_or_newline) && switches.fire(&SLASH_ADDED_BEFORE_TAB)
+        || value.is_empty() && url.host.as_deref() == Some("") && switches.fire(&ROOT_ADDED_TO_EMPTY_HOST);
     let value = by_segments(url, &format!("{}{value}", if has_extra_slash { "/" } else { "" }), switches);
+    parse_path(url, &value, switches);
+    let has_more = url.query.is_some() || url.fragment.is_some();
+    if url.host.is_none() && url.path.starts_with("//") && has_more && switches.fire(&END_LOST_WITH_DOT_GUARD)
+    {
+        (url.query, url.fragment) = (None, None);
+    }
+}
+
+fn parse_path(url: &mut Record, value: &str, switches: &mut Switches<'_>) {
     let mut context = PathContext::of_untrimmed(&value.replace('?', "%3F").replace('#', "%23"));
-    setters::pathname(url, &value, |parser, state| match state {
-        State::PathStart => paths::path_start_state(parser, &mut context),
+    setters::pathname(url, value, |parser, state| match state {
+        State::PathStart => parser.path_start_state(),
         _ => paths::path_state(parser, &mut context, switches),
     });
+}
+
+static FIRST_FILE_SEGMENT_STUCK: Cause = Cause {
+    name: "first-file-segment-stuck",
+    text: "In a file URL without a host, the first segment of a value that starts with no slash is not taken for \
+           one: `..` does not remove it, and `c|` stays.",
+    clauses: &[Url("path start state", "path-start-state")],
+    examples: &[On(Op::Set, "pathname=p/../q", "file:///")],
+    stance: Stance::Bug,
+};
+
+fn sticks_first_segment(url: &mut Record, value: &str, switches: &mut Switches<'_>) -> bool {
+    let is_dots =
+        |segment: &&str| [is_single_dot, is_double_dot].iter().any(|is| is(remove_tabs(segment).as_bytes()));
+    let mut segments = value.split(['/', '\\']).skip_while(is_dots);
+    let Some(first) = segments.next().filter(|first| !remove_tabs(first).is_empty()) else { return false };
+    if !switches.fire(&FIRST_FILE_SEGMENT_STUCK) {
+        return false;
+    }
+    // The test for a drive is off by one byte, too.
+    let ends_drive = |&at: &usize| {
+        let start = remove_tabs(&first[..at]);
+        start.len() == 3
+            && drive::is_normalized_letter(&start.as_bytes()[1..])
+            && !remove_tabs(&first[at..]).is_empty()
+    };
+    let tab = first.match_indices(is_tab_or_newline).map(|(at, _)| at).take(64).find(ends_drive);
+    let (first, after_tab) =
+        first.split_at(tab.filter(|_| switches.fire(&paths::TAB_ENDS_DRIVE)).unwrap_or(first.len()));
+    let segments = Some(after_tab).filter(|rest| !rest.is_empty()).into_iter().chain(segments);
+    // The rest is a path of its own, in which no segment is a drive.
+    let rest: String = segments.map(|segment| format!("/{segment}")).collect();
+    let mut other = Record { scheme: "ws".to_owned(), path: String::new(), ..url.clone() };
+    for text in [format!("/{first}"), rest].iter().filter(|text| !text.is_empty()) {
+        let start = std::mem::take(&mut other.path);
+        parse_path(&mut other, text, switches);
+        other.path.insert_str(0, &start);
+    }
+    url.path = other.path;
+    true
 }
 
 static SEGMENTS_ARE_DATA: Cause = Cause {

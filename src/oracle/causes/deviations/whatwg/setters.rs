@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use super::{domains, model, path_setters};
-use crate::model::{Op, Reading, Request, Setter};
+use crate::model::{Crash, Op, Reading, Request, Setter};
 use crate::operations::set;
 use crate::oracle::causes::cause::{Cause, Clause::Url, Example::On, Stance};
 use crate::oracle::causes::deviations::switches::Switches;
-use crate::whatwg::parser::{Parser, remove_tabs};
+use crate::whatwg::parser::{Parser, port_colon, remove_tabs};
 use crate::whatwg::{Failure, Url as Record, setters};
 
 pub(crate) static ALL: &[&Cause] = &[
@@ -18,26 +18,37 @@ pub(crate) static ALL: &[&Cause] = &[
     &HOST_EMPTIED,
     &LONE_COLON_EMPTIES_HOST,
     &EMPTY_FILE_HOST_REFUSED,
+    &FILE_HOST_NOT_EMPTIED,
+    &EMPTY_HOST_NOT_ADDED,
+    &PORT_LOST_WITH_FIRST_HOST,
     &LOCALHOST_KEPT,
     &TAB_REMOVES_PORT,
     &OPAQUE_SPACES_STRIPPED,
+    &JUNK_REMOVES_PORT,
 ];
 
 pub(crate) fn predict(request: &Request<'_>, switches: &mut Switches<'_>) -> Reading {
     let switches = RefCell::new(switches);
-    set::by_whatwg(
+    let reading = set::by_whatwg(
         request,
         |text| model::parse(text, None, &mut switches.borrow_mut()),
         |url, setter, value| change(url, setter, value, &mut switches.borrow_mut()),
-    )
+    );
+    // With `x://:81`, the colon of the port is taken for that of a password.
+    let parts = reading.parts();
+    let is_torn = parts.host == Some(b"") && parts.port.is_some() && parts.userinfo.is_none();
+    if is_torn && switches.borrow().is_on(&HOST_EMPTIED) {
+        Reading::crashed(Crash::Panic, "")
+    } else {
+        reading
+    }
 }
 
 fn change(url: &mut Record, setter: Setter, value: &str, switches: &mut Switches<'_>) -> Result<(), Failure> {
-    let is_blank = !value.is_empty() && remove_tabs(value).is_empty();
     match setter {
         Setter::Protocol => protocol(url, value, switches),
         Setter::Host | Setter::Hostname => host(url, setter, value, switches)?,
-        Setter::Port if is_blank && url.port.is_some() && switches.fire(&TAB_REMOVES_PORT) => url.port = None,
+        Setter::Port => port(url, value, switches),
         Setter::Pathname => path_setters::pathname(url, value, switches),
         Setter::Search | Setter::Hash => {
             set::set(url, setter, value)?;
@@ -99,7 +110,7 @@ static TEXT_AROUND_HOST_REFUSED: Cause = Cause {
 
 static HOST_EMPTIED: Cause = Cause {
     name: "host-emptied",
-    text: "The host is made empty although there are credentials or a port, which leaves a URL that does not parse. \
+    text: "The host is made empty although there are credentials or a port, which leaves a URL that does not parse, and whose getters can panic. \
            The setter should change nothing.",
     clauses: &[Url("host state", "host-state")],
     examples: &[On(Op::Set, "host=", "x://:p@a.example/")],
@@ -116,9 +127,33 @@ static LONE_COLON_EMPTIES_HOST: Cause = Cause {
 
 static EMPTY_FILE_HOST_REFUSED: Cause = Cause {
     name: "empty-file-host-refused",
-    text: "A file URL keeps its host when the new one is empty.",
+    text: "A file URL keeps its host when the value has something, but no host.",
     clauses: &[Url("file host state", "file-host-state")],
     examples: &[On(Op::Set, "host=/", "file://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static FILE_HOST_NOT_EMPTIED: Cause = Cause {
+    name: "file-host-not-emptied",
+    text: "The empty value does not remove the host of a file URL.",
+    clauses: &[Url("file host state", "file-host-state")],
+    examples: &[On(Op::Set, "host=", "file://a.example/p")],
+    stance: Stance::Bug,
+};
+
+static EMPTY_HOST_NOT_ADDED: Cause = Cause {
+    name: "empty-host-not-added",
+    text: "The empty value leaves a URL without a host as it is. It should get an empty host.",
+    clauses: &[Url("host state", "host-state")],
+    examples: &[On(Op::Set, "host=", "x:/p")],
+    stance: Stance::Bug,
+};
+
+static PORT_LOST_WITH_FIRST_HOST: Cause = Cause {
+    name: "port-lost-with-first-host",
+    text: "A URL that had no host gets the new one without its port.",
+    clauses: &[Url("host state", "host-state")],
+    examples: &[On(Op::Set, "host=a.example:81", "x:/p")],
     stance: Stance::Bug,
 };
 
@@ -146,21 +181,36 @@ fn host(
     {
         value = &value[..name.len()];
     }
-    let input = &remove_tabs(value);
+    let (input, had_host) = (&remove_tabs(value), url.host.is_some());
     let segment = Parser { url: url.clone(), base: None, input }.segment();
     if segment != value && switches.fire(&TEXT_AROUND_HOST_REFUSED)
-        || url.is_file() && segment.is_empty() && switches.fire(&EMPTY_FILE_HOST_REFUSED)
+        || url.is_file()
+            && segment.is_empty()
+            && switches.fire(if value.is_empty() { &FILE_HOST_NOT_EMPTIED } else { &EMPTY_FILE_HOST_REFUSED })
+        || url.host.is_none() && segment.is_empty() && switches.fire(&EMPTY_HOST_NOT_ADDED)
     {
         return Ok(());
     }
-    let is_emptied = !url.is_special()
-        && (segment.is_empty() || segment.starts_with(':') && switches.fire(&LONE_COLON_EMPTIES_HOST))
-        && (!url.has_credentials_or_port() || switches.fire(&HOST_EMPTIED));
-    if is_emptied {
+    if segment.is_empty()
+        && !url.is_special()
+        && url.has_credentials_or_port()
+        && switches.fire(&HOST_EMPTIED)
+    {
         url.host = Some(String::new());
         return Ok(());
     }
-    setters::host(url, value, setter == Setter::Host, |domain| domains::parse_domain(domain, switches))?;
+    if segment.starts_with(':') && !url.is_special() && switches.fire(&LONE_COLON_EMPTIES_HOST) {
+        setters::host(url, &format!("a{segment}"), true, |_| Err("an opaque host is no domain"))?;
+        url.host = Some(String::new());
+    } else {
+        setters::host(url, value, setter == Setter::Host, |domain| domains::parse_domain(domain, switches))?;
+    }
+    if let Some(colon) =
+        port_colon(segment).filter(|&colon| setter == Setter::Host && colon + 1 < input.len())
+    {
+        port(url, &input[colon + 1..], switches);
+        url.port.take_if(|_| !had_host && switches.fire(&PORT_LOST_WITH_FIRST_HOST));
+    }
     if url.is_file()
         && !segment.is_empty()
         && url.host.as_deref() == Some("")
@@ -187,6 +237,23 @@ static OPAQUE_SPACES_STRIPPED: Cause = Cause {
     examples: &[On(Op::Set, "search=", "x:p  ?q")],
     stance: Stance::Bug,
 };
+
+static JUNK_REMOVES_PORT: Cause = Cause {
+    name: "junk-removes-port",
+    text: "A value that has digits, but does not start with one, removes the port. It should change nothing.",
+    clauses: &[Url("port state", "port-state")],
+    examples: &[On(Op::Set, "port=a1", "http://a.example:81/")],
+    stance: Stance::Bug,
+};
+
+fn port(url: &mut Record, value: &str, switches: &mut Switches<'_>) {
+    let input = remove_tabs(value);
+    let has_late_digit = input.find(|c: char| c.is_ascii_digit()).is_some_and(|at| at > 0);
+    let is_removed = url.port.is_some()
+        && (input.is_empty() && !value.is_empty() && switches.fire(&TAB_REMOVES_PORT)
+            || has_late_digit && switches.fire(&JUNK_REMOVES_PORT));
+    setters::port(url, if is_removed { "" } else { value });
+}
 
 fn strip_spaces(url: &mut Record, switches: &mut Switches<'_>) {
     let is_last = url.query.is_none() && url.fragment.is_none();

@@ -1,0 +1,192 @@
+//! The search in one subject: screens patterns by the clock, and makes each slow one minimal before it is confirmed.
+
+use std::time::{Duration, Instant};
+
+use super::candidates::{self, Candidates};
+use super::curve::Growth;
+use super::measure::{TOO_SLOW, confirm, measure};
+use super::pattern::Pattern;
+use crate::model::{Case, Input, Op, Setter};
+use crate::operations;
+use crate::parsers::Parser;
+use crate::parsers::worker::{Stopwatch, Worker};
+use crate::search::driver::Budget;
+use crate::search::minimize::minimize;
+use crate::search::words::Word;
+
+const SHORT: usize = 3000;
+const LONG: usize = 8 * SHORT;
+/// Eight times the length may take so many times as long, before that is suspect.
+const SUSPECT: u32 = 18;
+const SCREENING_PATIENCE: Duration = Duration::from_millis(60);
+const FOR_PARENTS: usize = 4000;
+const MOST_TRIES: usize = 120;
+
+#[derive(Default)]
+pub(crate) struct Hunted {
+    pub found: Vec<(Op, Growth)>,
+    pub tried: usize,
+    /// The directed patterns that there were, and those for which there was no time.
+    pub directed: [usize; 2],
+    pub aborts: usize,
+}
+
+struct Hunter<'a> {
+    worker: &'a Worker,
+    stopwatch: Stopwatch,
+    /// What it usually takes for a short input.
+    usual: Duration,
+    hunted: Hunted,
+}
+
+/// Shares the budget among those of the operations that the worker has. A count is that of patterns for each.
+pub(crate) fn hunt(
+    worker: &Worker,
+    ops: &[Op],
+    words: &[Word],
+    seed: u64,
+    budget: Budget<'_>,
+) -> Result<Hunted, String> {
+    let ops: Vec<Op> = ops.iter().copied().filter(|&op| worker.supports(op)).collect();
+    // Most of what is slow elsewhere is slow in parsing.
+    let weight = |op: &Op| operations::of(*op).weight * if *op == Op::Parse { 3 } else { 1 };
+    let mut hunter =
+        Hunter { worker, stopwatch: worker.stopwatch(), usual: Duration::ZERO, hunted: Hunted::default() };
+    for (place, &op) in ops.iter().enumerate() {
+        let now = Instant::now();
+        let share = budget.deadline.map(|end| {
+            end.saturating_duration_since(now) * weight(&op) / ops[place..].iter().map(weight).sum()
+        });
+        let for_parents =
+            Budget { runs: Some(FOR_PARENTS), deadline: share.map(|share| now + share / 8), ..budget };
+        let candidates = Candidates::new(worker, op, words, seed, for_parents);
+        worker.failure().map_or(Ok(()), Err)?;
+        hunter.search(op, candidates, Budget { deadline: share.map(|share| now + share), ..budget })?;
+    }
+    Ok(Hunted { aborts: hunter.stopwatch.aborts, ..hunter.hunted })
+}
+
+impl Hunter<'_> {
+    fn search(&mut self, op: Op, mut candidates: Candidates, budget: Budget<'_>) -> Result<(), String> {
+        for _ in 0..budget.runs.unwrap_or(usize::MAX) {
+            let mut pattern = candidates.next();
+            // Its adapter would be the one that looks through all the pairs for each key.
+            pattern.distinct &= !(op == Op::Query && self.worker.looks_keys_up());
+            self.hunted.tried += 1;
+            if self.is_suspect(op, &pattern)? && !self.is_like_a_known_one(op, &pattern)? {
+                self.follow_up(op, pattern)?;
+            }
+            if budget.is_over() {
+                break;
+            }
+        }
+        self.hunted.directed[0] += candidates::directed(op).len();
+        self.hunted.directed[1] += candidates.directed_left();
+        Ok(())
+    }
+
+    /// Only a pattern that takes longer than most, and one in eight of the others, is also tried at length.
+    fn is_suspect(&mut self, op: Op, pattern: &Pattern) -> Result<bool, String> {
+        let patience = SCREENING_PATIENCE + 20 * self.usual;
+        let mut time =
+            |length, patience| self.stopwatch.by_clock(&pattern.case(op, pattern.count_in(length)), patience);
+        let Some(short) = time(SHORT, patience)? else { return Ok(true) };
+        let usual = self.usual;
+        self.usual = if usual.is_zero() { short } else { (15 * usual + short.min(4 * usual)) / 16 };
+        if short < 2 * usual && !self.hunted.tried.is_multiple_of(8) {
+            return Ok(false);
+        }
+        // A second try, at another length for the sake of caches, weeds out most of a busy machine's noise.
+        for length in [LONG, LONG + 16] {
+            match time(length, patience + SUSPECT * short)? {
+                None => return Ok(true),
+                Some(long) if long < SUSPECT * short => return Ok(false),
+                Some(_) => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// It repeats in the place of a known fault, and is no steeper. It would get the same id.
+    fn is_like_a_known_one(&mut self, op: Op, pattern: &Pattern) -> Result<bool, String> {
+        let here = self
+            .hunted
+            .found
+            .iter()
+            .filter(|(other, known)| (*other, known.pattern.region(op)) == (op, pattern.region(op)));
+        let known: Vec<bool> = here.map(|(_, known)| known.is_exponential()).collect();
+        if known.is_empty() {
+            return Ok(false);
+        }
+        let is_exponential = self.stopwatch.by_clock(&pattern.case(op, 64), SCREENING_PATIENCE)?.is_none();
+        Ok(known.contains(&is_exponential))
+    }
+
+    fn follow_up(&mut self, op: Op, pattern: Pattern) -> Result<(), String> {
+        let Some(growth) = measure(&mut self.stopwatch, op, &pattern)? else { return Ok(()) };
+        let (op, pattern) =
+            self.in_parsing(op, &growth).map_or((op, pattern), |pattern| (Op::Parse, pattern));
+        if self.is_like_a_known_one(op, &pattern)? {
+            return Ok(());
+        }
+        let minimal = self.minimal(op, pattern.clone(), &growth);
+        for pattern in [minimal, pattern] {
+            if self.is_like_a_known_one(op, &pattern)? {
+                break;
+            }
+            if let Some(growth) = confirm(&mut self.stopwatch, op, &pattern)? {
+                self.hunted.found.push((op, growth));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a pattern costs at least a good part of what another did, at the length of its middle point.
+    fn is_as_slow(&mut self, op: Op, pattern: &Pattern, other: &Growth) -> bool {
+        let middle = other.points[1];
+        let count = (middle.repeats * other.pattern.repeat.0.len()).div_ceil(pattern.repeat.0.len().max(1));
+        let (case, least) = (pattern.case(op, count), Duration::from_micros(middle.microseconds) / 3);
+        // A failure shows again when the result is confirmed.
+        let is_slow = |time: Option<Duration>| time.is_none_or(|time| time >= least);
+        self.stopwatch.by_clock(&case, TOO_SLOW).is_ok_and(is_slow)
+            && self.stopwatch.by_cpu(&pattern.case(op, count + 1), TOO_SLOW).is_ok_and(is_slow)
+    }
+
+    /// The pattern as a URL, if merely to parse that is as slow.
+    fn in_parsing(&mut self, op: Op, growth: &Growth) -> Option<Pattern> {
+        if op == Op::Parse || op.input() == Input::Text || !self.worker.supports(Op::Parse) {
+            return None;
+        }
+        let own = &growth.pattern.prefix.0[..];
+        let own = Setter::split(own).filter(|_| op == Op::Set).map_or(own, |(_, value)| value);
+        let starts = ["", "https:", "https://a.example/", "https://", "https://a.example/?"];
+        let mut patterns = starts.into_iter().map(|start| Pattern {
+            prefix: [start.as_bytes(), own].concat()[..].into(),
+            ..growth.pattern.clone()
+        });
+        patterns.find(|pattern| self.is_as_slow(Op::Parse, pattern, growth))
+    }
+
+    fn minimal(&mut self, op: Op, mut pattern: Pattern, growth: &Growth) -> Pattern {
+        let equal = Pattern { distinct: false, ..pattern.clone() };
+        if pattern.distinct && self.is_as_slow(op, &equal, growth) {
+            pattern = equal;
+        }
+        let parts: [fn(&mut Pattern) -> &mut Vec<u8>; 3] =
+            [|it| &mut it.suffix.0, |it| &mut it.prefix.0, |it| &mut it.repeat.0];
+        for part in [parts[0], parts[1], parts[2], parts[1]] {
+            let (start, mut tries) = (Case::new(Op::Parse, part(&mut pattern).clone()), 0);
+            let minimal = minimize(start, |case| {
+                let mut candidate = pattern.clone();
+                part(&mut candidate).clone_from(&case.input);
+                tries += 1;
+                tries <= MOST_TRIES
+                    && str::from_utf8(&case.input).is_ok()
+                    && self.is_as_slow(op, &candidate, growth)
+            });
+            *part(&mut pattern) = minimal.input;
+        }
+        pattern
+    }
+}
