@@ -45,7 +45,9 @@ static std::string changed(CURLU* url, const Request& request) {
         {"search", CURLUPART_QUERY},    {"hash", CURLUPART_FRAGMENT},
     };
     auto part = PARTS.find(request.setter());
-    if (part == PARTS.end()) return "skip";
+    // The zone of an address becomes a part of its own, which no reply has.
+    bool has_zone = request.value()[0] == '[' && request.value().find('%') != std::string::npos;
+    if (part == PARTS.end() || (part->second == CURLUPART_HOST && has_zone)) return "skip";
     // Without this flag it takes a text as escaped already. A host is never escaped.
     unsigned escapes = part->second == CURLUPART_HOST ? 0 : CURLU_URLENCODE;
     // In some releases, to get the whole URL changes it.

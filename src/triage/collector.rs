@@ -40,6 +40,11 @@ impl<'a> Triage<'a> {
         self
     }
 
+    /// From now on, it spends no more than this on making hangs minimal.
+    pub(crate) fn limit_time_for_hangs(&self, time: std::time::Duration) {
+        self.namer.recheck.time_for_hangs.set(time);
+    }
+
     pub(super) fn oracle(&self) -> &'a Oracle {
         self.namer.recheck.oracle
     }

@@ -56,7 +56,11 @@ impl<'a> Namer<'a> {
                 break;
             }
             faults.push(Identified { id, source: source.clone(), root: Some(root) });
-            if repaired == source || !self.recheck.shows(&repaired, observation) {
+            // Each try at a hang takes seconds.
+            if repaired == source
+                || observation.why == Why::Unexplained(Relation::Hang)
+                || !self.recheck.shows(&repaired, observation)
+            {
                 break;
             }
             source = repaired;

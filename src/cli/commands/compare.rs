@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::io::{self, BufRead, Read};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -24,6 +25,8 @@ use crate::triage::{Sighting, Triage, effect_text};
 
 /// Room for an input and a base of the greatest length, with every byte as a JSON escape.
 const MAX_LINE: usize = 16 * Case::MAX_LENGTH;
+
+const TIME_FOR_HANGS: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Compare {
@@ -66,6 +69,7 @@ impl Compare {
 
 impl Comparer<'_> {
     fn table(&mut self, case: &Case) -> Result<Exit> {
+        self.triage.limit_time_for_hangs(TIME_FOR_HANGS);
         let (examination, mut sightings) = self.triage.add(case);
         session::check(self.oracle)?;
         sightings.sort_by_key(|sighting| {
@@ -95,6 +99,7 @@ impl Comparer<'_> {
     }
 
     fn json(&mut self, case: &Case) -> Result<Exit> {
+        self.triage.limit_time_for_hangs(TIME_FOR_HANGS);
         let (examination, sightings) = self.triage.add(case);
         session::check(self.oracle)?;
         let findings: Vec<Value> = sightings

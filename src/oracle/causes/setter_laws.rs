@@ -17,6 +17,7 @@ pub(super) static ALL: &[&Cause] = &[
     &VALUE_CUT,
     &TABS_DROPPED_FROM_VALUE,
     &COMPONENT_NOT_WRITTEN,
+    &NULL_WRITTEN_AS_TEXT,
     &COLON_LEFT_IN_USER,
     &VALUE_MISREAD,
     &BLANK_PORT_IS_ZERO,
@@ -77,6 +78,14 @@ pub(crate) static COMPONENT_NOT_WRITTEN: Cause = Cause {
     text: "The object has a component that its output lacks.",
     clauses: &[Rfc(3986, "5.3")],
     examples: &[On(Op::Set, "protocol=file", "http://a.example/p")],
+    stance: Stance::Bug,
+};
+
+pub(crate) static NULL_WRITTEN_AS_TEXT: Cause = Cause {
+    name: "null-written-as-text",
+    text: "A component that is not there is written as `(nil)`, as C prints a null pointer.",
+    clauses: &[Rfc(3986, "5.3")],
+    examples: &[On(Op::Set, "pathname=", "file:/p")],
     stance: Stance::Bug,
 };
 

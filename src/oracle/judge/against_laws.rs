@@ -50,9 +50,8 @@ pub(in crate::oracle) fn judge_change(
             if is_taken_whole || comes_out(&wanted, &given) {
                 continue;
             }
-            let is_misread = worst_change(&plain_split::reference(&expected.parts().recompose()), &written)
-                .is_none()
-                && !value.contains(&b'#');
+            let as_it_is = plain_split::reference(&expected.parts().recompose());
+            let is_misread = written.value(component) == as_it_is.value(component) && !value.contains(&b'#');
             let cause = lost(&wanted, &given).or_else(|| lost(value, &given).filter(|_| is_own));
             if is_misread { Some(&setter_laws::VALUE_MISREAD) } else { cause }
         } else if effect::between(component, before, after) == Severity::Info {
@@ -101,6 +100,10 @@ fn cause_of_writing(object: &Reading, written: &Reading, component: Component) -
     let is_in_output =
         object.value(component).is_none_or(|field| memchr::memmem::find(output, field).is_some());
     let joining = |object: &Reading| serialization::cause_of_joining(object, output, component);
+    let has_nil = |text: &[u8]| memchr::memmem::find(text, b"(nil)").is_some();
+    if has_nil(output) && !has_nil(&object.parts().recompose()) {
+        return Some(&setter_laws::NULL_WRITTEN_AS_TEXT);
+    }
     if let Some(cause) = serialization::cause_of_output(object, output) {
         return Some(cause);
     }

@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashSet;
+
 use super::candidates::{self, Candidates};
 use super::curve::Growth;
 use super::measure::{TOO_SLOW, confirm, measure};
 use super::pattern::Pattern;
-use crate::model::{Case, Input, Op, Setter};
+use crate::model::{Case, Component, Input, Op, Setter};
 use crate::operations;
 use crate::parsers::Parser;
 use crate::parsers::worker::{Stopwatch, Worker};
@@ -37,6 +39,8 @@ struct Hunter<'a> {
     /// What it usually takes for a short input.
     usual: Duration,
     hunted: Hunted,
+    /// What repeats where, in patterns that only show a known fault again. To time each would use up the search.
+    variants: FxHashSet<(Op, Component, Vec<u8>)>,
 }
 
 /// Shares the budget among those of the operations that the worker has. A count is that of patterns for each.
@@ -50,8 +54,13 @@ pub(crate) fn hunt(
     let ops: Vec<Op> = ops.iter().copied().filter(|&op| worker.supports(op)).collect();
     // Most of what is slow elsewhere is slow in parsing.
     let weight = |op: &Op| operations::of(*op).weight * if *op == Op::Parse { 3 } else { 1 };
-    let mut hunter =
-        Hunter { worker, stopwatch: worker.stopwatch(), usual: Duration::ZERO, hunted: Hunted::default() };
+    let mut hunter = Hunter {
+        worker,
+        stopwatch: worker.stopwatch(),
+        usual: Duration::ZERO,
+        hunted: Hunted::default(),
+        variants: FxHashSet::default(),
+    };
     for (place, &op) in ops.iter().enumerate() {
         let now = Instant::now();
         let share = budget.deadline.map(|end| {
@@ -73,8 +82,16 @@ impl Hunter<'_> {
             // Its adapter would be the one that looks through all the pairs for each key.
             pattern.distinct &= !(op == Op::Query && self.worker.looks_keys_up());
             self.hunted.tried += 1;
-            if self.is_suspect(op, &pattern)? && !self.is_like_a_known_one(op, &pattern)? {
-                self.follow_up(op, pattern)?;
+            let kind = (op, pattern.region(op), pattern.repeat.0.clone());
+            if !self.variants.contains(&kind)
+                && !self.is_like_a_known_one(op, &pattern)?
+                && self.is_suspect(op, &pattern)?
+            {
+                if self.is_variant(&pattern)? {
+                    self.variants.insert(kind);
+                } else {
+                    self.follow_up(op, pattern)?;
+                }
             }
             if budget.is_over() {
                 break;
@@ -118,8 +135,24 @@ impl Hunter<'_> {
         if known.is_empty() {
             return Ok(false);
         }
-        let is_exponential = self.stopwatch.by_clock(&pattern.case(op, 64), SCREENING_PATIENCE)?.is_none();
-        Ok(known.contains(&is_exponential))
+        // An exponential fault would hide any other there, and takes long to try.
+        Ok(known.contains(&true) || !self.is_exponential(op, pattern)?)
+    }
+
+    /// Whether what repeats is slow in the place of a known fault too, so that minimizing would lead there.
+    fn is_variant(&mut self, pattern: &Pattern) -> Result<bool, String> {
+        for (op, known) in self.hunted.found.clone() {
+            let moved = Pattern { prefix: known.pattern.prefix.clone(), ..pattern.clone() };
+            let is_steeper = !known.is_exponential() && self.is_exponential(op, pattern)?;
+            if !is_steeper && self.is_as_slow(op, &moved, &known) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_exponential(&mut self, op: Op, pattern: &Pattern) -> Result<bool, String> {
+        Ok(self.stopwatch.by_clock(&pattern.case(op, 64), SCREENING_PATIENCE)?.is_none())
     }
 
     fn follow_up(&mut self, op: Op, pattern: Pattern) -> Result<(), String> {
@@ -145,7 +178,7 @@ impl Hunter<'_> {
     /// Whether a pattern costs at least a good part of what another did, at the length of its middle point.
     fn is_as_slow(&mut self, op: Op, pattern: &Pattern, other: &Growth) -> bool {
         let middle = other.points[1];
-        let count = (middle.repeats * other.pattern.repeat.0.len()).div_ceil(pattern.repeat.0.len().max(1));
+        let count = pattern.count_in(middle.repeats * other.pattern.step());
         let (case, least) = (pattern.case(op, count), Duration::from_micros(middle.microseconds) / 3);
         // A failure shows again when the result is confirmed.
         let is_slow = |time: Option<Duration>| time.is_none_or(|time| time >= least);

@@ -40,7 +40,14 @@ impl Pattern {
 
     /// How often it repeats in so many bytes.
     pub(super) fn count_in(&self, length: usize) -> usize {
-        length / (self.repeat.0.len().max(1) + if self.distinct { WORD - 1 } else { 0 })
+        length / self.step()
+    }
+
+    /// The most bytes that one more repeat adds.
+    pub(super) fn step(&self) -> usize {
+        let text = String::from_utf8_lossy(&self.repeat.0);
+        let letter = text.chars().find(|c| self.distinct && c.is_alphabetic());
+        self.repeat.0.len().max(1) + letter.map_or(0, |letter| WORD - letter.len_utf8())
     }
 
     /// The component in which the repeats start.

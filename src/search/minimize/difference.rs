@@ -10,6 +10,8 @@ use super::passes::minimize;
 use super::triggers;
 use crate::model::{Case, Purpose, Standard};
 use crate::oracle::Relation;
+use crate::oracle::regions::regions;
+use crate::search::mutator::MAX_LENGTH;
 
 /// A difference that any case can be tried for.
 pub(crate) trait Difference {
@@ -53,6 +55,15 @@ pub(crate) trait Difference {
 
     /// The name of a difference without a cause, such as `rejects-tilde-in-path`.
     fn name(&self, witness: &Case) -> String {
+        // Its other bytes play a part, but each would take seconds to try.
+        if self.unexplained() == Some(Relation::Hang) && witness.len() > MAX_LENGTH {
+            let longest =
+                regions(witness.op, self.standard(), &witness.input).max_by_key(|(_, field)| field.len());
+            return triggers::key(
+                Relation::Hang,
+                longest.map(|(region, _)| format!("long-{region}")).into_iter().collect(),
+            );
+        }
         triggers::key(self.unexplained().unwrap_or(Relation::Other), self.triggers(witness))
     }
 }

@@ -151,7 +151,7 @@ static EMPTY_HOST_NOT_ADDED: Cause = Cause {
 
 static PORT_LOST_WITH_FIRST_HOST: Cause = Cause {
     name: "port-lost-with-first-host",
-    text: "A URL that had no host gets the new one without its port.",
+    text: "A URL that had no host, or an empty one, gets the new one without its port.",
     clauses: &[Url("host state", "host-state")],
     examples: &[On(Op::Set, "host=a.example:81", "x:/p")],
     stance: Stance::Bug,
@@ -181,7 +181,7 @@ fn host(
     {
         value = &value[..name.len()];
     }
-    let (input, had_host) = (&remove_tabs(value), url.host.is_some());
+    let (input, had_host) = (&remove_tabs(value), url.host.as_ref().is_some_and(|host| !host.is_empty()));
     let segment = Parser { url: url.clone(), base: None, input }.segment();
     if segment != value && switches.fire(&TEXT_AROUND_HOST_REFUSED)
         || url.is_file()
