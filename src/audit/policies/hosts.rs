@@ -32,6 +32,9 @@ pub(super) const TEMPLATES: &[&str] = &[
     // In Ruby, `^` and `$` match at each line.
     "http://B/\nhttps://A/",
     "http://bA",
+    // A parser that finds no slash may take another way.
+    "http://B@A",
+    "http://A@B",
 ];
 
 /// The host of the base.

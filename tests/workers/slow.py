@@ -1,0 +1,16 @@
+"""Validators whose regexes take more than linear time, and one that is only slow."""
+
+import hashlib
+import re
+
+
+def quadratic(url):
+    return not re.search(r"\s+$", url)
+
+
+def exponential(url):
+    return bool(re.match(r"https://cdn\.corp/assets/(\w+/?)+$", url))
+
+
+def linear(url):
+    return hashlib.sha256(url.encode() * 200).digest()[0] > 0
