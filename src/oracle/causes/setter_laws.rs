@@ -168,6 +168,7 @@ fn is_same_host(value: &[u8], field: &[u8]) -> bool {
         || address(&value).is_some_and(|it| Some(it) == address(&field))
         || name(&value).is_some_and(|it| Some(it) == name(&field))
         || !value.is_ascii() && field.is_ascii() && (field.contains("xn--") || name(&value).is_none())
+        || value.replace('ß', "ss").replace(['\u{200c}', '\u{200d}'], "") == field
 }
 
 /// Why a value has not come out. `is_unchanged` says that the URL is as it was before.
@@ -182,9 +183,9 @@ pub(crate) fn of_lost_value(
     let without_tabs: Vec<u8> =
         value.iter().copied().filter(|&byte| !whatwg::is_tab_or_newline(byte.into())).collect();
     let is_port = component == Component::Port;
-    let mut ends = (0..value.len())
-        .filter(|&at| b"?#".contains(&value[at]) || value[at] == b'%' && escape_at(value, at).is_none())
-        .take(2);
+    let first = |delimiter| memchr::memchr(delimiter, value);
+    let bad_escape = memchr::memchr_iter(b'%', value).find(|&at| escape_at(value, at).is_none());
+    let mut ends = [first(b'?'), first(b'#'), bad_escape].into_iter().flatten();
     if is_port && value.trim_ascii().is_empty() && field == b"0" {
         Some(&BLANK_PORT_IS_ZERO)
     } else if comes_out(if is_port { without_tabs.trim_ascii() } else { &without_tabs }) {

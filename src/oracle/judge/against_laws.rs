@@ -34,7 +34,8 @@ pub(in crate::oracle) fn judge_change(
             setter_laws::of_lost_value(component, scheme, value, given, is_unchanged)
         };
         let is_own = setter.component().is_none_or(|own| own == component);
-        let is_port_of_host = (setter, component) == (Setter::Host, Component::Port) && !is_taken_whole;
+        let is_port_of_host = (setter, component) == (Setter::Host, Component::Port)
+            && (!is_taken_whole || comes_out(&wanted, &given));
         let cause = if is_own && component == Component::Userinfo && setter != Setter::Href {
             let [old, new] = [before, after].map(|reading| set::credentials(reading.value(component)));
             let (own, old, other) =

@@ -39,7 +39,10 @@ fn every_difference_of_every_pair_is_explained() {
             // Where a parser accepts what its reference rejects, that is its fault, whatever it reads.
             let is_lenient = |id: ParserId| !readings[id.reference()].is_accepted();
             let covers = |component| {
-                between.contains(&component) || (is_lenient(a) || is_lenient(b)) && !between.is_empty()
+                // No standard has trees. Two modes of a parser may differ on a query of which the decoder's dialect makes none.
+                component == Component::Nested
+                    || between.contains(&component)
+                    || (is_lenient(a) || is_lenient(b)) && !between.is_empty()
             };
             match (readings[a].outcome, readings[b].outcome) {
                 (Outcome::Accepted, Outcome::Accepted) => {
@@ -81,8 +84,10 @@ fn a_parser_that_follows_its_standard_is_never_blamed() {
     let oracle = Oracle::new(parsers::references::all());
     for case in Op::ALL.iter().flat_map(|&op| cases(op, 3).take(5_000)) {
         let observations = oracle.examine(&case.request(Purpose::Search)).observations;
+        // RFC 9112 has no setters, and reads some of what they leave, such as `http:`, as another form of target.
+        let is_excused = |leg| matches!(leg, Leg::Itself(id) if case.op == Op::Set && id.standard == crate::model::Standard::RequestTarget);
         assert!(
-            observations.iter().all(|observation| matches!(observation.leg, Leg::Standards(_))),
+            observations.iter().all(|it| matches!(it.leg, Leg::Standards(_)) || is_excused(it.leg)),
             "{case:?}"
         );
     }

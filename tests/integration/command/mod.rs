@@ -10,6 +10,8 @@ mod diff;
 mod faults;
 mod fetchers;
 mod functions;
+#[cfg(target_os = "linux")]
+mod growth;
 mod http_clients;
 mod other_crate_releases;
 mod pasted_configs;
@@ -22,6 +24,7 @@ mod reported_bugs;
 mod routers;
 mod scan;
 mod servers;
+mod setters;
 mod shards;
 mod unknown_parser;
 mod user_workers;

@@ -142,7 +142,7 @@ fn a_flood_is_capped_and_the_report_says_so() {
 
 #[test]
 fn a_catalog_of_each_format_opens_whole() {
-    for format in [1, 2, 3, 4] {
+    for format in [1, 2, 3, 4, 5] {
         let sandbox = Sandbox::new();
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/catalogs/format-{format}"));
         sandbox.run(&["merge", fixtures.to_str().unwrap()]).exits(1);

@@ -60,7 +60,7 @@ fn a_refusal_is_reported_and_bytes_that_an_api_cannot_take_are_skipped() {
 fn each_names_its_standard_and_the_version_in_the_lock_file() {
     let lock = include_str!("../../../Cargo.lock").replace("\r\n", "\n");
     for parser in linked() {
-        let (package, standard) = match parser.name() {
+        let (package, standard) = match parser.name().split('+').next().unwrap() {
             "url" => ("url", Standard::Whatwg),
             "ada" => ("ada-url", Standard::Whatwg),
             "http" => ("http", Standard::RequestTarget),

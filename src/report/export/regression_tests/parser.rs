@@ -23,6 +23,9 @@ const ADAPTERS: [(&str, &[Component]); 6] = [
     ("uriparse", &[]),
 ];
 
+/// The parsers whose setters it has an adapter for.
+const SETTERS: [(&str, &str); 2] = [("url+quirks", "set_with_url"), ("ada", "set_with_ada")];
+
 /// What the tests call.
 #[derive(Clone)]
 pub(crate) struct Subject {
@@ -56,6 +59,7 @@ struct Test {
     id: String,
     name: String,
     callee: String,
+    op: Op,
     input: String,
     base: String,
     is_accepted: bool,
@@ -83,10 +87,10 @@ pub(crate) fn of_parsers(
         let added = match finding.op {
             _ if finding.audit.is_some() => Err("a bypass is exported with --policy"),
             _ if finding.growth.is_some() => Err("a slow input would make a timed test"),
-            Op::Parse | Op::Resolve => {
+            Op::Parse | Op::Resolve | Op::Set => {
                 subject().and_then(|subject| file.add(language, finding, &subject, &mut names))
             }
-            _ => Err("tests are for parse and resolve; --format jsonl has the other operations"),
+            _ => Err("tests are for parse, resolve and set; --format jsonl has the other operations"),
         };
         if let Err(reason) = added {
             *left_out.entry(reason).or_default() += 1;
@@ -111,6 +115,17 @@ fn blamed(
     Ok(Subject { callee: Callee::Parser(name.clone(), options), standard, can_resolve: true })
 }
 
+/// Only the URL Standard prescribes what a setter gives.
+fn can_test_setter(finding: &Finding, subject: &Subject) -> Result<(), &'static str> {
+    if matches!(subject.callee, Callee::Function(_)) || subject.standard != Standard::Whatwg {
+        Err("tests of setters are for the parsers of the URL Standard")
+    } else if finding.id.contains(".again.") || !Component::OF_URL.contains(&finding.component) {
+        Err("the fault is in what is written after a setter, and the tests look at the components")
+    } else {
+        Ok(())
+    }
+}
+
 impl File {
     fn add(
         &mut self,
@@ -132,7 +147,10 @@ impl File {
         if finding.op == Op::Resolve && !subject.can_resolve {
             return Err("the parser cannot resolve");
         }
-        let (callee, lacks) = self.callee(language, &subject.callee)?;
+        if finding.op == Op::Set {
+            can_test_setter(finding, subject)?;
+        }
+        let (callee, lacks) = self.callee(language, &subject.callee, finding.op)?;
         let component = Some(finding.component).filter(|component| !lacks.contains(component));
         let before = self.tests.len();
         for case in witnesses(finding) {
@@ -156,8 +174,13 @@ impl File {
         &mut self,
         language: Language,
         callee: &Callee,
+        op: Op,
     ) -> Result<(String, &'static [Component]), &'static str> {
         Ok(match (language, callee) {
+            (Language::Rust, Callee::Parser(name, _)) if op == Op::Set => {
+                let adapter = SETTERS.iter().find(|(known, _)| Some(*known) == name.split('@').next());
+                (adapter.ok_or("only pytest has tests for the setters of this parser")?.1.to_owned(), &[])
+            }
             (Language::Rust, Callee::Function(path)) => (path.clone(), &[]),
             (Language::Rust, Callee::Parser(name, _)) => {
                 let adapter = ADAPTERS.iter().find(|(known, _)| Some(*known) == name.split('@').next());
@@ -196,6 +219,7 @@ fn test(language: Language, case: &Case, standard: Standard, component: Option<C
         id,
         name,
         callee,
+        op: case.op,
         input: language.literal(Some(input)),
         base: language.optional(base),
         is_accepted: reading.is_accepted(),

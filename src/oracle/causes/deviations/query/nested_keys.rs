@@ -115,14 +115,12 @@ struct Node {
 /// `None` where a deviation gives one key two shapes, or a list a gap.
 pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value> {
     let text = |raw: &[u8]| String::from_utf8_lossy(&decode_form(raw)).into_owned();
+    let nests_capitals = switches.is_on(&SMALL_ESCAPES_ARE_TEXT);
+    let query = if nests_capitals { &with_capitals_as_brackets(query, switches)? } else { query };
     let mut root = Node::default();
     for field in query.split(|&byte| byte == b'&').filter(|field| !field.is_empty()) {
         let (raw_key, value) = halves(field, switches);
         let Some(raw_key) = &renamed(raw_key, switches) else { continue };
-        let nests_capitals = switches.is_on(&SMALL_ESCAPES_ARE_TEXT);
-        let with_brackets =
-            || String::from_utf8_lossy(raw_key).replace("%5B", "[").replace("%5D", "]").into_bytes();
-        let raw_key = if nests_capitals { &with_brackets() } else { raw_key };
         let (raw_steps, decoded) = (steps(raw_key), decode_form(raw_key));
         if steps(&decoded).len() > DEEPEST {
             return None;
@@ -131,7 +129,12 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
         let looks_alike = steps(&decoded)
             .iter()
             .map(|step| is_number(step))
-            .eq(raw_steps.iter().map(|step| is_number(step)));
+            .eq(raw_steps.iter().map(|step| is_number(step)))
+            && (!nests_capitals
+                || steps(&decoded)
+                    .iter()
+                    .map(|step| step.to_vec())
+                    .eq(raw_steps.iter().map(|step| decode_form(step))));
         let is_raw = looks_alike
             || switches.fire(if nests_capitals { &SMALL_ESCAPES_ARE_TEXT } else { &ESCAPED_KEY_IS_TEXT });
         let (mut node, mut appends) = (&mut root, false);
@@ -176,6 +179,43 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
         node.values.push(if is_null { Value::Null } else { text(value.unwrap_or_default()).into() });
     }
     as_map(root.children)
+}
+
+/// The query with `%5B` and `%5D` as brackets. A bracket that a small `%5d` has left open swallows all up to the next
+/// closing one, which is escaped here. `None` if there is none, or if text follows it.
+fn with_capitals_as_brackets(query: &[u8], switches: &mut Switches<'_>) -> Option<Vec<u8>> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Place {
+        Name,
+        InBrackets,
+        AfterBrackets,
+        Value,
+    }
+    let (mut place, mut rewritten) = (Place::Name, Vec::new());
+    for byte in String::from_utf8_lossy(query).replace("%5B", "[").replace("%5D", "]").bytes() {
+        place = match (place, byte) {
+            (Place::InBrackets, b']') => Place::AfterBrackets,
+            (Place::InBrackets, b'[' | b'=' | b'&') => {
+                switches.fire(&SMALL_ESCAPES_ARE_TEXT);
+                rewritten.extend(format!("%{byte:02x}").bytes());
+                continue;
+            }
+            (Place::InBrackets, _) => place,
+            (_, b'&') => Place::Name,
+            (Place::Value, _) | (_, b'=') => Place::Value,
+            (_, b'[') => Place::InBrackets,
+            (Place::Name, _) => place,
+            (Place::AfterBrackets, _) => {
+                switches.fire(&SMALL_ESCAPES_ARE_TEXT);
+                return None;
+            }
+        };
+        rewritten.push(byte);
+    }
+    if place == Place::InBrackets && switches.fire(&SMALL_ESCAPES_ARE_TEXT) {
+        return None;
+    }
+    Some(rewritten)
 }
 
 fn halves<'a>(field: &'a [u8], switches: &mut Switches<'_>) -> (&'a [u8], Option<&'a [u8]>) {

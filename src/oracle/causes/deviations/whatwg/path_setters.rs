@@ -20,6 +20,7 @@ pub(crate) static ALL: &[&Cause] = &[
     &SEGMENTS_ARE_DATA,
     &DOT_SEGMENTS_SKIPPED,
     &FIRST_EMPTY_SEGMENTS_DROPPED,
+    &TABBED_DOTS_LEAVE_SLASH,
 ];
 
 static OPAQUE_PATH_REPLACED: Cause = Cause {
@@ -120,7 +121,18 @@ fn sticks_first_segment(url: &mut Record, value: &str, switches: &mut Switches<'
     let is_dots =
         |segment: &&str| [is_single_dot, is_double_dot].iter().any(|is| is(remove_tabs(segment).as_bytes()));
     let mut segments = value.split(['/', '\\']).skip_while(is_dots);
-    let Some(first) = segments.next().filter(|first| !remove_tabs(first).is_empty()) else { return false };
+    let Some(first) = segments.next() else { return false };
+    if remove_tabs(first).is_empty() {
+        // After dots, an empty segment is the one that is not taken for a segment.
+        let rest: String = segments.map(|segment| format!("/{segment}")).collect();
+        let makes_drive = value.split(['/', '\\']).next().is_some_and(|it| is_dots(&it))
+            && rest.split('/').nth(1).is_some_and(|next| drive::is_letter(remove_tabs(next).as_bytes()));
+        let is_stuck = makes_drive && switches.fire(&FIRST_FILE_SEGMENT_STUCK);
+        if is_stuck {
+            parse_path(url, &rest, switches);
+        }
+        return is_stuck;
+    }
     if !switches.fire(&FIRST_FILE_SEGMENT_STUCK) {
         return false;
     }
@@ -171,11 +183,21 @@ static FIRST_EMPTY_SEGMENTS_DROPPED: Cause = Cause {
     stance: Stance::Bug,
 };
 
+static TABBED_DOTS_LEAVE_SLASH: Cause = Cause {
+    name: "tabbed-dots-leave-slash",
+    text: "A segment that is `.` or `..` but for a tab or a newline is not passed over like those. It is followed, \
+           and leaves an empty segment behind.",
+    clauses: &[Url("pathname setter", "dom-url-pathname")],
+    examples: &[On(Op::Set, "pathname=/p/q/.\t./r", "http://a.example/")],
+    stance: Stance::Bug,
+};
+
 /// What the standard's setter would have to be given, to do what one does that takes a list of segments.
 fn by_segments(url: &Record, value: &str, switches: &mut Switches<'_>) -> String {
     let Some(rest) = value.strip_prefix('/') else { return value.to_owned() };
     let mut segments: Vec<String> = Vec::new();
-    for segment in rest.split('/') {
+    let mut given = rest.split('/').peekable();
+    while let Some(segment) = given.next() {
         if matches!(segment, "." | "..") && switches.fire(&DOT_SEGMENTS_SKIPPED) {
             continue;
         }
@@ -183,6 +205,16 @@ fn by_segments(url: &Record, value: &str, switches: &mut Switches<'_>) -> String
             && switches.fire(&FIRST_EMPTY_SEGMENTS_DROPPED)
         {
             segments.clear();
+        }
+        let plain = remove_tabs(segment);
+        if plain != segment
+            && matches!(&*plain, "." | "..")
+            && given.peek().is_some()
+            && switches.fire(&TABBED_DOTS_LEAVE_SLASH)
+        {
+            segments.pop_if(|last| plain == ".." && !drive::is_letter(remove_tabs(last).as_bytes()));
+            segments.push(String::new());
+            continue;
         }
         let escaped = segment.replace('%', "%25").replace('\\', if url.is_special() { "%5C" } else { "\\" });
         segments.push(if escaped != segment && switches.fire(&SEGMENTS_ARE_DATA) {
