@@ -1,5 +1,5 @@
 name: urldiff
-description: Differential fuzzing of URL parsers, which fails only on a new or worsened finding
+description: Runs `urldiff check` on your parsers and audits, and fails only on a new or worsened finding
 
 inputs:
   step:
@@ -36,12 +36,36 @@ inputs:
 runs:
   using: composite
   steps:
+    # The repository may pin a Rust that is too old for urldiff.
+    - name: Get a current Rust
+      id: source
+      shell: bash
+      run: |
+        rustup toolchain install stable --profile minimal --no-self-update
+        echo "fingerprint=$("$GITHUB_ACTION_PATH/scripts/nightly" fingerprint)" >>"$GITHUB_OUTPUT"
+
+    - name: Restore the build
+      id: build
+      uses: actions/cache/restore@v5
+      with:
+        path: urldiff-nightly/built
+        key: urldiff-build-${{ runner.os }}-${{ runner.arch }}-${{ inputs.step == 'pull-request' && 'embedded' || inputs.engine }}-${{ steps.source.outputs.fingerprint }}
+
     - name: Build urldiff
       shell: bash
       env:
+        RUSTUP_TOOLCHAIN: stable
         ENGINE: ${{ inputs.step == 'pull-request' && 'embedded' || inputs.engine }}
         SUBJECTS: ${{ inputs.subjects }}
       run: '"$GITHUB_ACTION_PATH/scripts/nightly" install "$SUBJECTS"'
+
+    # At once, since a red night must not cost the next one a build. Unreviewed releases must not reach this cache.
+    - name: Save the build
+      if: steps.build.outputs.cache-hit != 'true' && inputs.subjects == 'pinned'
+      uses: actions/cache/save@v5
+      with:
+        path: urldiff-nightly/built
+        key: ${{ steps.build.outputs.cache-primary-key }}
 
     - name: Restore the corpus
       if: inputs.step == 'search' || inputs.step == 'all'
@@ -62,6 +86,7 @@ runs:
     - name: Run
       shell: bash
       env:
+        RUSTUP_TOOLCHAIN: stable
         STEP: ${{ inputs.step }}
         COUNT: ${{ inputs.step == 'search' && format('{0}/{1}', inputs.shard, inputs.shards) || inputs.step != 'pull-request' && inputs.shards || '' }}
         TIME: ${{ inputs.time }}

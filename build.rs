@@ -3,6 +3,10 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    // libFuzzer finds the mutator there by its name, which the linker would drop.
+    if cfg!(feature = "cli") && std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "macos") {
+        println!("cargo::rustc-link-arg-bins=-Wl,-export_dynamic");
+    }
     #[cfg(feature = "harness")]
     {
         export_pinned_versions();
@@ -11,6 +15,7 @@ fn main() {
         println!("cargo::rerun-if-changed=src/catalog/baseline.sha1");
         embed_baseline("reports", "baseline");
         embed_baseline("workers/baseline/reports", "workers-baseline");
+        embed_baseline("workers/baseline-current/reports", "current-baseline");
         embed_sources();
     }
 }

@@ -126,7 +126,7 @@ async function asParser(call) {
     const result = call(text);
     return result instanceof Promise ? result.then(translate) : translate(result);
   };
-  return { fields: keys.join(","), operations: { parse }, isRefusal: () => true };
+  return { fields: keys.join(","), operations: { parse }, isRefusal: () => true, libraries: importedLibraries() };
 }
 
 async function main() {

@@ -3,6 +3,8 @@
 
 declare(strict_types=1);
 
+require __DIR__ . '/serve.php';
+
 /** @return array<string, string|int|null>|null */
 function read(string $operation, string $input): ?array
 {
@@ -26,31 +28,4 @@ function read(string $operation, string $input): ?array
     ];
 }
 
-function answer(string $request): string
-{
-    [$operation, $word] = explode(' ', $request);
-    try {
-        $fields = read($operation, (string) hex2bin($word));
-    } catch (Throwable $error) {
-        $place = $error->getTrace()[0]['function'] ?? '';
-        return 'crash ' . bin2hex(get_class($error) . "@$place: " . $error->getMessage());
-    }
-    $reply = $fields === null ? 'reject' : 'ok';
-    foreach ($fields ?? [] as $name => $value) {
-        $reply .= $value === null ? '' : " $name=" . bin2hex((string) $value);
-    }
-    return $reply;
-}
-
-echo 'urldiff-worker 1 version=', PHP_VERSION, ' standard=rfc3986 ops=parse,query,percent',
-    " fields=scheme,userinfo,host,port,path,query,fragment,nested,decoded,encoded\n";
-$replies = '';
-while (($line = fgets(STDIN)) !== false) {
-    if ($line === "\n") {
-        echo $replies;
-        $replies = '';
-    } else {
-        $replies .= answer(rtrim($line, "\n")) . "\n";
-    }
-}
-echo $replies;
+serve('read', 'standard=rfc3986 ops=parse,query,percent fields=scheme,userinfo,host,port,path,query,fragment,nested,decoded,encoded');

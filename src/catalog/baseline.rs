@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use super::record::{Acceptance, Record};
 
-/// The project's own catalogs, as they were when this binary was built: that of the linked crates, and
-/// that of the bundled workers. A difference between the standards can be in both.
-pub(super) static BUILT_IN: LazyLock<[BTreeMap<String, Record>; 2]> = LazyLock::new(|| {
+/// The project's own catalogs, as they were when this binary was built: that of the linked crates, that of the bundled
+/// workers under Debian's runtimes, and what current runtimes add. A difference between the standards can be in each.
+pub(super) static BUILT_IN: LazyLock<[BTreeMap<String, Record>; 3]> = LazyLock::new(|| {
     let parse = |files: &[u8]| {
         let parse = |file| Record::parse(file).expect("a committed finding is readable, as a test checks");
         let records = files.split(|&byte| byte == 0).filter(|file| !file.is_empty()).map(parse);
@@ -19,6 +19,7 @@ pub(super) static BUILT_IN: LazyLock<[BTreeMap<String, Record>; 2]> = LazyLock::
     [
         parse(include_bytes!(concat!(env!("OUT_DIR"), "/baseline"))),
         parse(include_bytes!(concat!(env!("OUT_DIR"), "/workers-baseline"))),
+        parse(include_bytes!(concat!(env!("OUT_DIR"), "/current-baseline"))),
     ]
 });
 
@@ -43,7 +44,7 @@ pub(crate) fn of_linked_crates() -> impl Iterator<Item = &'static Record> {
 mod tests {
     #[test]
     fn every_committed_finding_is_readable_and_accepted() {
-        assert!(super::BUILT_IN.iter().all(|catalog| catalog.len() > 400));
+        assert!(super::BUILT_IN.iter().all(|catalog| catalog.len() > 20));
         for record in super::built_in() {
             let covers = |acceptance: &super::Acceptance| acceptance.severity >= record.finding.severity;
             assert!(record.accepted.as_ref().is_some_and(covers), "{}", record.finding.id);

@@ -113,7 +113,7 @@ impl Catalog {
     /// findings of its fault. One that has been fixed vouches for no other.
     fn acceptances(&self, finding: &Finding) -> Vec<&Acceptance> {
         let (mut all, fault) = (Vec::new(), finding.fault());
-        for catalog in [&self.records, &BUILT_IN[0], &BUILT_IN[1]] {
+        for catalog in [&self.records].into_iter().chain(BUILT_IN.iter()) {
             all.extend(catalog.get(&finding.id).and_then(|record| record.accepted.as_ref()));
         }
         let earlier = earlier_id(finding).and_then(|id| self.records.get(&id));

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::parsers::launch::Runtime;
 use crate::parsers::servers::ServerKind;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Common {
     /// The folder that holds corpus/ and reports/ [default: .]

@@ -17,6 +17,7 @@ use crate::report::terminal::counted;
 /// A parser may skip a few inputs, as when `compare` gives it one that is not UTF-8.
 const TOO_MANY_TO_SKIP: usize = 16;
 
+#[derive(Default)]
 struct Ledger {
     gaps: Vec<String>,
     was_stopped: bool,
@@ -56,9 +57,9 @@ fn is_mute(Launch { reliability: counts, .. }: &Launch) -> bool {
     counts.asked.get() >= TOO_MANY_TO_SKIP && counts.answered.get() == 0
 }
 
-/// Says what is missing, and gives the status that the run has earned.
+/// Says what is missing, and gives the status that the run has earned. The next step of `check` starts afresh.
 pub(super) fn conclude(exit: Exit) -> Exit {
-    let Ledger { gaps, was_stopped, started } = &mut *ledger();
+    let Ledger { gaps, was_stopped, started } = &mut std::mem::take(&mut *ledger());
     for worker @ Launch { name, reliability: counts, .. } in started.iter() {
         if is_mute(worker) {
             gaps.push(skipped_all(name));

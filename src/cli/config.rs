@@ -1,4 +1,4 @@
-//! `urldiff.toml`: a project's parsers and defaults.
+//! `urldiff.toml`: a project's parsers, audits and defaults.
 //!
 //! It can name commands, so it is read from the current folder alone, never from `--dir`: a folder
 //! of results may have come from anywhere.
@@ -6,11 +6,14 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::Result;
 use serde::Deserialize;
+use toml::Spanned;
 
+use super::argument_values;
 use super::exit::bad_input;
 use crate::model::Op;
 use crate::parsers::launch::Runtimes;
@@ -19,7 +22,10 @@ use crate::parsers::launch::function::NamedFunction;
 
 pub(super) const FILE: &str = "urldiff.toml";
 
-#[derive(Default, Deserialize)]
+/// The keys are the options of `audit`, which says what they may be.
+pub(super) type AuditTable = Spanned<BTreeMap<Spanned<String>, toml::Value>>;
+
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Config {
     pub dir: Option<PathBuf>,
@@ -29,12 +35,15 @@ pub(super) struct Config {
     pub crates: BTreeMap<String, OwnCrate>,
     pub runtimes: Runtimes,
     pub fuzz: FuzzDefaults,
+    pub audit: Vec<AuditTable>,
+    #[serde(skip)]
+    text: String,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct FuzzDefaults {
-    pub time: Option<String>,
+    time: Option<Spanned<String>>,
     pub jobs: Option<NonZeroUsize>,
     pub op: Vec<Op>,
     pub dict: Option<PathBuf>,
@@ -45,9 +54,33 @@ impl Config {
         match fs::read(FILE) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(bad_input(format!("cannot read {FILE}: {error}"))),
-            // This goes by the byte order mark, if there is one.
-            Ok(bytes) => toml::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
-                .map_err(|error| bad_input(format!("{FILE}: {error}"))),
+            Ok(bytes) => {
+                // This goes by the byte order mark, if there is one.
+                let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+                let config = toml::from_str(&text).map_err(|error| bad_input(format!("{FILE}: {error}")))?;
+                Ok(Self { text, ..config })
+            }
         }
+    }
+
+    /// Such as `urldiff.toml, line 12`.
+    pub(super) fn place<T>(&self, item: &Spanned<T>) -> String {
+        format!("{FILE}, line {}", 1 + self.text[..item.span().start].matches('\n').count())
+    }
+
+    /// How long a search takes, unless the user has said.
+    pub(super) fn time(&self) -> Result<Duration> {
+        let Some(time) = &self.fuzz.time else { return Ok(Duration::from_secs(60)) };
+        argument_values::duration(time.get_ref())
+            .map_err(|problem| bad_input(format!("{}: time: {problem}", self.place(time))))
+    }
+
+    /// What the audits name under these keys.
+    pub(super) fn stages(&self, keys: &[&str]) -> Vec<String> {
+        let chains = self
+            .audit
+            .iter()
+            .flat_map(|table| keys.iter().filter_map(|&key| table.get_ref().get(key)?.as_str()));
+        chains.flat_map(|chain| chain.split(',')).map(|stage| stage.trim().to_owned()).collect()
     }
 }

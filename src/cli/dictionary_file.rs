@@ -8,7 +8,7 @@ use super::exit::bad_input;
 use crate::operations::generator::dictionary;
 use crate::search::words::Word;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct DictionaryOption {
     /// Words to try in each component: one a line, or in libFuzzer's format
     #[arg(long, value_name = "FILE")]

@@ -1,15 +1,16 @@
 //! What `scan` and `diff` share: the user's files, read in batches and examined.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, VecDeque};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
+use super::argument_values;
+use super::examiners::{Copies, Examiners};
 use super::exit::Exit;
 use super::progress_bar::ProgressBar;
-use super::{argument_values, session};
 use crate::cli::input_files::{self, Content, Format, Input, Place};
 use crate::model::{Case, Op, Outcome, Purpose, Request};
 use crate::oracle::{Examination, Oracle};
@@ -21,15 +22,23 @@ const MOST_NAMED: usize = 100;
 
 #[derive(clap::Args)]
 pub(super) struct ListOptions {
-    /// list, raw, csv, tsv, jsonl, json, har, log or corpus [default: told from each file]
+    /// list, raw, csv, tsv, jsonl, json, har, log, requests, w3c, sitemap or corpus [default: told from each file]
     #[arg(long, requires = "paths")]
     format: Option<Format>,
     /// The column or the key that holds the URLs: a name, a number from 1, or a path such as request.url
     #[arg(long, value_name = "NAME", requires = "paths")]
     column: Option<String>,
+    /// The encoding of text that is not UTF-8 and has no byte order mark, such as windows-1252 or shift_jis
+    #[arg(long, value_name = "NAME", requires = "paths", value_parser = encoding)]
+    encoding: Option<&'static encoding_rs::Encoding>,
     /// Resolve your own inputs against this URL
     #[arg(long, value_name = "URL", requires = "paths")]
     pub base: Option<OsString>,
+}
+
+fn encoding(name: &str) -> Result<&'static encoding_rs::Encoding, &'static str> {
+    encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("expected a label of the Encoding Standard, such as windows-1252, shift_jis or utf-16le")
 }
 
 /// One input under one operation.
@@ -54,6 +63,7 @@ pub(super) struct Reader<'a> {
     /// If there is none, the files decide.
     pub ops: &'a [Op],
     pub oracle: &'a Oracle,
+    pub copies: Copies<'a>,
     pub purpose: Purpose,
     pub stop: &'a AtomicBool,
 }
@@ -65,10 +75,37 @@ impl Reader<'_> {
         paths: &[PathBuf],
         take: &mut dyn FnMut(&Listed, &Examination) -> Result<()>,
     ) -> Result<Tally> {
-        let options =
-            input_files::Options { format: self.options.format, column: self.options.column.clone() };
+        std::thread::scope(|scope| {
+            self.read_with(Examiners::new(scope, self.oracle, self.copies, self.purpose), paths, take)
+        })
+    }
+
+    fn read_with(
+        &self,
+        mut examiners: Examiners<'_, '_>,
+        paths: &[PathBuf],
+        take: &mut dyn FnMut(&Listed, &Examination) -> Result<()>,
+    ) -> Result<Tally> {
+        let options = input_files::Options {
+            format: self.options.format,
+            column: self.options.column.clone(),
+            encoding: self.options.encoding,
+            takes_any_word: self.options.base.is_some()
+                || self.ops.iter().any(|op| op.primitive() != Op::Parse),
+        };
         let (mut tally, mut bar, mut result) = (Tally::default(), ProgressBar::endless(), Ok(()));
-        let (mut waiting, mut bytes) = (Vec::new(), 0);
+        let (mut waiting, mut places, mut bytes, mut told) =
+            (Vec::new(), VecDeque::new(), 0, BTreeSet::new());
+        let mut examine = |batch, places: &mut VecDeque<(Place, usize)>, has_ended| {
+            examiners.add(batch)?;
+            while let Some((cases, examinations)) = examiners.next(has_ended)? {
+                for (case, examination) in cases.into_iter().zip(examinations) {
+                    let (place, serial) = places.pop_front().expect("one for each");
+                    take(&Listed { place, serial, case }, &examination)?;
+                }
+            }
+            Ok(())
+        };
         let mut add = |place: Place, content| {
             let cases = match content {
                 Content::Input(input) => self.cases(&input),
@@ -78,19 +115,26 @@ impl Reader<'_> {
                     bar.note(format!("note: {place}: {note}"));
                     return true;
                 }
+                Content::ReadAs(how) => {
+                    if told.insert(how.clone()) {
+                        bar.note(format!("Reading {place} as {how}."));
+                    }
+                    return true;
+                }
             };
             for case in tally.count(cases, &place, &bar) {
                 bytes += case.len();
-                waiting.push(Listed { place: place.clone(), serial: tally.inputs, case });
+                places.push_back((place.clone(), tally.inputs));
+                waiting.push(case);
             }
             if waiting.len() >= BATCH || bytes >= BATCH_BYTES {
-                (result, bytes) = (self.examine(&std::mem::take(&mut waiting), take), 0);
+                (result, bytes) = (examine(std::mem::take(&mut waiting), &mut places, false), 0);
                 bar.update(0, format!("{} read, now at {place}", counted(tally.inputs, "input")));
             }
             result.is_ok() && !self.stop.load(Relaxed)
         };
         paths.iter().all(|path| input_files::read(path, &options, &mut add));
-        result.and_then(|()| self.examine(&waiting, take)).map(|()| tally)
+        result.and_then(|()| examine(waiting, &mut places, true)).map(|()| tally)
     }
 
     fn cases(&self, input: &Input) -> Result<Vec<Case>, String> {
@@ -104,24 +148,6 @@ impl Reader<'_> {
             base => argument_values::case(Some(op), input.text.clone(), base.map(Vec::from)),
         };
         if self.ops.is_empty() { &usual } else { self.ops }.iter().map(case).collect()
-    }
-
-    /// The oracle takes one operation at a time, and the results go on in the order of the lines.
-    fn examine(
-        &self,
-        batch: &[Listed],
-        take: &mut dyn FnMut(&Listed, &Examination) -> Result<()>,
-    ) -> Result<()> {
-        let examine = |&op: &Op| {
-            let of_op = batch.iter().filter(|listed| listed.case.op == op);
-            let requests: Vec<Request<'_>> = of_op.map(|listed| listed.case.request(self.purpose)).collect();
-            self.oracle.examine_all(&requests).into_iter()
-        };
-        let mut by_op: BTreeMap<Op, _> = Op::ALL.iter().map(|op| (*op, examine(op))).collect();
-        session::check(self.oracle)?;
-        batch.iter().try_for_each(|listed| {
-            take(listed, &by_op.get_mut(&listed.case.op).and_then(Iterator::next).expect("one for each"))
-        })
     }
 }
 

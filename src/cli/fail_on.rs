@@ -18,6 +18,11 @@ fn severity(text: &str) -> Result<Severity, String> {
 }
 
 impl FailOn {
+    /// This, unless it is the default.
+    pub(super) fn or(self, other: Self) -> Self {
+        if self.fail_on == Severity::Info { other } else { self }
+    }
+
     pub(super) fn exit(self, entries: &[Entry<'_>]) -> Exit {
         let new: Vec<Severity> =
             entries.iter().filter(|entry| entry.is_new()).map(|entry| entry.finding.severity).collect();

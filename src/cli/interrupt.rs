@@ -24,6 +24,11 @@ pub(super) enum Signal {
 
 /// The flag that the first signal sets.
 pub(super) fn watch() -> Result<&'static AtomicBool> {
+    // With a second set of handlers, the first signal would pass for the second.
+    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+    if IS_WATCHING.swap(true, Relaxed) {
+        return Ok(&STOP);
+    }
     for &signal in SIGNALS {
         flag::register_conditional_shutdown(signal, 130, Arc::clone(&STOP))?;
         flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize)?;

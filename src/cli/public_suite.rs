@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::lone_surrogates::without_lone_surrogates;
 use crate::model::Component::{self, Fragment, Host, Path, Port, Query, Scheme, Serialized, Userinfo};
 use crate::model::Standard;
 use crate::model::{Case, Field, Op, Outcome, Reading, Setter, safe_text};
@@ -81,6 +82,10 @@ fn wpt_test(item: &Value) -> Option<Test> {
     };
     // toascii.json and percent-encoding.json have an `output`, and their input is a part of a URL.
     match item.get("output") {
+        // `https:///x` has the host `x`. No URL of that scheme has an empty one, whatever IDNA makes of it.
+        Some(Value::Null | Value::String(_)) if input.is_empty() => {
+            return parse("https://".to_owned(), Expectation::Rejected);
+        }
         Some(Value::Null) => return parse(format!("https://{input}/x"), Expectation::Rejected),
         Some(Value::String(host)) => return parse(format!("https://{input}/x"), fields(&[Host], host)),
         Some(encodings) => {
@@ -142,25 +147,6 @@ fn json_schema_tests(group: &Value) -> impl Iterator<Item = Test> {
             expectation,
         })
     })
-}
-
-/// JavaScript turns a lone surrogate into U+FFFD before the URL parser sees it. serde_json refuses one.
-fn without_lone_surrogates(json: &str) -> String {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let mut repaired = String::with_capacity(json.len());
-    let mut rest = json;
-    while let Some(at) = rest.find('\\') {
-        repaired += &rest[..at];
-        rest = &rest[at..];
-        let (length, is_lone) = match (unit(rest), rest.get(6..).and_then(unit)) {
-            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => (12, false),
-            (Some(0xD800..0xE000), _) => (6, true),
-            _ => (if rest.starts_with("\\\\") { 2 } else { 1 }, false),
-        };
-        repaired += if is_lone { "\\ufffd" } else { &rest[..length] };
-        rest = &rest[length..];
-    }
-    repaired + rest
 }
 
 impl Expectation {

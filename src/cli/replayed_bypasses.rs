@@ -81,6 +81,7 @@ impl<'a> Replayer<'a> {
             || self.choice.is_safe_to_start(name)
             || self.choice.names(name)
             || self.trusted.iter().any(|trusted| trusted == name)
+            || self.choice.audited.iter().flatten().any(|stage| stage == name)
             || trusted_functions::has(name)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::common_options::Common;
 use super::completeness;
-use super::config::{Config, FuzzDefaults};
+use super::config::Config;
 use super::exit::{Exit, bad_input};
 use super::output::remark;
 use super::parser_choice::{Choice, Linked, start};
@@ -17,30 +17,49 @@ use crate::model::{Folder, files};
 use crate::oracle::Oracle;
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
+use crate::report::{Contents, Entry, html};
 
 /// Runs libFuzzer with a command line.
 pub type LibFuzzer = fn(Vec<CString>) -> !;
 
+#[derive(Clone)]
 pub(super) struct Session {
     pub folder: Folder,
     pub linked: Linked,
     pub libfuzzer: LibFuzzer,
     pub choice: Choice,
-    pub fuzz_defaults: FuzzDefaults,
+    pub config: Config,
+    pub common: Common,
     met_unreadable_file: Cell<bool>,
 }
 
 impl Session {
     pub(super) fn new(common: &Common, linked: Linked, libfuzzer: LibFuzzer) -> Result<Self> {
-        let config = Config::read()?;
+        Self::with(common, Config::read()?, linked, libfuzzer)
+    }
+
+    pub(super) fn with(
+        common: &Common,
+        config: Config,
+        linked: Linked,
+        libfuzzer: LibFuzzer,
+    ) -> Result<Self> {
         Ok(Self {
             choice: Choice::new(common, &config, linked)?,
-            folder: Folder(common.dir.clone().or(config.dir).unwrap_or_else(|| ".".into())),
+            folder: Folder(common.dir.clone().or(config.dir.clone()).unwrap_or_else(|| ".".into())),
             linked,
             libfuzzer,
-            fuzz_defaults: config.fuzz,
+            config,
+            common: common.clone(),
             met_unreadable_file: Cell::new(false),
         })
+    }
+
+    /// For the commands that keep a project's gate: see [`Choice::narrow_to_project`].
+    pub(super) fn of_project(&self) -> Self {
+        let mut session = self.clone();
+        session.choice.narrow_to_project();
+        session
     }
 
     /// A command does its job with the readable part of a catalog, but does not then report success.
@@ -104,6 +123,15 @@ impl Session {
                 remark(format_args!("warning: {text}"));
             }
         }
+        Ok(())
+    }
+
+    /// Writes the HTML report of the whole catalog, and says where.
+    pub(super) fn write_page(&self, oracle: &Oracle) -> Result<()> {
+        let (catalog, path) = (Catalog::open(&self.folder)?, self.folder.work().join("report.html"));
+        let page = html::render(&Contents::of(&catalog, Entry::all_of(&catalog)), oracle)?;
+        files::write_whole(&path, page.as_bytes(), files::Durability::Cached)?;
+        remark(format_args!("The report is {}", std::path::absolute(path)?.display()));
         Ok(())
     }
 

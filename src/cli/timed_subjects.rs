@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow};
 
 use super::audit_stages::GUARD;
 use super::parser_choice::{Choice, Kind, start};
+use super::session::Session;
 use super::trusted_functions;
 use crate::model::{Op, Standard};
 use crate::parsers::launch::function::Role;
@@ -20,6 +21,24 @@ pub(super) fn chosen(choice: &Choice) -> Result<Vec<Worker>> {
         if !choice.is_narrowed() || choice.names(name) {
             workers.push(one(choice, name)?);
             workers.extend((standard == Standard::Rfc3986).then(|| one(choice, GUARD)).transpose()?);
+        }
+    }
+    Ok(workers)
+}
+
+/// The checks of the project's audits that are its own code.
+pub(super) fn own_checks(project: &Session) -> Vec<String> {
+    let mut checks = project.config.stages(&["check"]);
+    checks.retain(|name| matches!(project.choice.kind(name), Ok(Kind::Function | Kind::Worker)));
+    checks
+}
+
+/// Those, and the parsers that take part.
+pub(super) fn of_project(project: &Session) -> Result<Vec<Worker>> {
+    let mut workers = chosen(&project.choice)?;
+    for name in own_checks(project) {
+        if workers.iter().all(|worker| worker.name() != name) {
+            workers.push(one(&project.choice, &name)?);
         }
     }
     Ok(workers)
@@ -44,6 +63,7 @@ pub(super) fn is_still_slow(choice: &Choice, trusted: &[String], finding: &Findi
     let is_own = name == GUARD || references::named(name).is_some();
     let is_trusted = trusted.contains(name) || trusted_functions::has(name);
     if !(choice.names(name)
+        || choice.audited[0].contains(name)
         || !choice.is_narrowed() && (is_own || is_trusted)
         || choice.includes(name) && choice.is_safe_to_start(name))
     {

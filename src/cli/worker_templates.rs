@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::exit::bad_input;
 use crate::model::files;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(super) enum Language {
     Python,
     Node,
@@ -80,14 +80,11 @@ pub(super) fn write(language: Language, is_validator: bool) -> Result<(Vec<Strin
     if let Some((taken, _)) = templates.iter().find(|(name, _)| Path::new(name).symlink_metadata().is_ok()) {
         return Err(bad_input(format!("{taken} is there already, so nothing was written")));
     }
-    for (name, text) in &templates {
-        create(Path::new(name), text)
-            .map_err(|error| bad_input(files::naming("write", Path::new(name), &error)))?;
-    }
+    templates.iter().try_for_each(|(name, text)| create(name, text))?;
     Ok((templates.into_iter().map(|(name, _)| name).collect(), commands))
 }
 
-type Templates = Vec<(String, String)>;
+pub(super) type Templates = Vec<(String, String)>;
 
 fn function(
     language: &str,
@@ -111,18 +108,24 @@ fn worker_command(worker: &str, is_validator: bool) -> String {
     }
 }
 
-/// For the crate in the current folder.
-fn rust() -> Result<Templates> {
+/// That of the crate in the current folder.
+pub(super) fn crate_name() -> Option<String> {
     let manifest = fs::read_to_string("Cargo.toml").ok().and_then(|text| text.parse::<toml::Table>().ok());
     let name = manifest.as_ref().and_then(|manifest| manifest.get("package")?.get("name")?.as_str());
     let name =
         name.filter(|name| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)));
-    let name = name.ok_or_else(|| {
+    name.map(str::to_owned)
+}
+
+pub(super) const ADAPTER: (&str, &str) = ("urldiff_adapter.rs", text_of!("workers/templates/adapter.rs"));
+
+fn rust() -> Result<Templates> {
+    let name = &crate_name().ok_or_else(|| {
         bad_input("run this in the folder of your crate, beside a Cargo.toml with a [package]")
     })?;
     let source = toml::Value::from(env!("CARGO_MANIFEST_DIR")).to_string();
     let templates = [
-        ("urldiff_adapter.rs", text_of!("workers/templates/adapter.rs")),
+        ADAPTER,
         ("urldiff.toml", "parsers = [\"CRATE\"]\n\n[crates.CRATE]\nadapter = \"urldiff_adapter.rs\"\n"),
         ("fuzz/Cargo.toml", text_of!("workers/templates/fuzz.toml")),
         ("fuzz/fuzz_targets/differential.rs", text_of!("workers/templates/differential.rs")),
@@ -136,7 +139,13 @@ fn rust() -> Result<Templates> {
     Ok(templates.map(|(file, text)| (file.to_owned(), fill(text))).into())
 }
 
-fn create(path: &Path, text: &str) -> io::Result<()> {
+/// It overwrites nothing.
+pub(super) fn create(name: &str, text: &str) -> Result<()> {
+    create_new(Path::new(name), text)
+        .map_err(|error| bad_input(files::naming("write", Path::new(name), &error)))
+}
+
+fn create_new(path: &Path, text: &str) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut options = fs::File::options();
     #[cfg(unix)]

@@ -37,7 +37,9 @@ impl AbortOnNew {
         let is_new = |finding: &&Finding| {
             self.catalog.status_of_seen(finding) == Status::New && !self.is_marked_panic(finding)
         };
-        if let Some(Finding { id, severity, effect, .. }) = triage.found().values().find(is_new) {
+        if let Some(finding @ Finding { id, severity, effect, .. }) = triage.found().values().find(is_new) {
+            // ClusterFuzz tells crashes apart by their stack, which is the same for all, or by a message in this old form.
+            eprintln!("thread 'urldiff' panicked at '{}', urldiff", finding.fault());
             panic!("urldiff: new finding {id} ({severity}): {}", safe_text::prose(&effect.text));
         }
         self.earlier = triage.into_earlier();

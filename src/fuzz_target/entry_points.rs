@@ -10,6 +10,7 @@ use fastrand::Rng;
 use super::abort_on_new::{self, AbortOnNew};
 use super::harness::Harness;
 use super::job::Job;
+use super::linkage::{self, MutatorWatch};
 use super::{artifacts, default_flags, own_sources, progress};
 use crate::model::{Folder, Op, Request};
 use crate::operations::generator::dictionary;
@@ -26,6 +27,7 @@ struct Search {
     harness: Harness,
     gate: Option<AbortOnNew>,
     source: Source,
+    watch: MutatorWatch,
 }
 
 thread_local! {
@@ -35,6 +37,7 @@ thread_local! {
 /// Sets the search up, on the thread that libFuzzer will run on. The target reads the switch when it is
 /// built, so that a change of it does not rebuild this crate.
 pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&str>) {
+    linkage::check_at_start().unwrap_or_else(|problem| fail(&problem));
     let job = Job::from_environment();
     // cargo names the `fuzz` folder in the environment of what it runs. A service that runs the target has its own flags.
     let project = project_folder().filter(|_| job.is_none());
@@ -74,7 +77,8 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&s
     let gate = aborts.then(|| AbortOnNew::new(named_folder()).unwrap_or_else(|error| fail(&error)));
     let mut harness = Harness::new(op, oracle, spool).unwrap_or_else(|error| fail(&error));
     harness.gives_feedback = !source.without.contains(&Part::Feedback);
-    SEARCH.set(Some(Search { op, harness, gate, source }));
+    let watch = MutatorWatch::new(&Vec::from_iter(env::args_os().skip(1)));
+    SEARCH.set(Some(Search { op, harness, gate, source, watch }));
 }
 
 fn project_folder() -> Option<PathBuf> {
@@ -94,7 +98,8 @@ fn own_spool(op: Op) -> io::Result<Spool> {
 
 /// Runs one input.
 pub fn test(data: &[u8]) {
-    with_search(|Search { op, harness, gate, .. }| {
+    with_search(|Search { op, harness, gate, watch, .. }| {
+        watch.note_input().unwrap_or_else(|problem| fail(&problem));
         if harness.test(data).unwrap_or_else(|error| fail(&error))
             && let Some(gate) = gate
         {
@@ -118,7 +123,8 @@ pub fn mutate(
         let length = byte_mutator(text, length, length + 16);
         text.truncate(length);
     };
-    let case = with_search(|Search { op, source, .. }| {
+    let case = with_search(|Search { op, source, watch, .. }| {
+        watch.note_mutation();
         let case =
             source.next_from(Request::from_fuzz_input(*op, &data[..size]), &mut rng, &mut mutate_bytes);
         progress::SWEEP_NEXT.store(source.share.first, Relaxed);
@@ -136,12 +142,17 @@ pub fn mutate(
 }
 
 fn with_search<T>(action: impl FnOnce(&mut Search) -> T) -> T {
-    SEARCH.with_borrow_mut(|search| action(search.as_mut().expect("`start` comes first")))
+    SEARCH.with_borrow_mut(|search| match search {
+        Some(search) => action(search),
+        None => {
+            fail(&"libFuzzer has not called LLVMFuzzerInitialize. On macOS, link with -Wl,-export_dynamic")
+        }
+    })
 }
 
 /// A search that cannot keep what it finds must not go on, nor look like a crash of a subject.
 #[allow(unsafe_code)]
-fn fail(error: &io::Error) -> ! {
+fn fail(error: &dyn std::fmt::Display) -> ! {
     eprintln!("urldiff: {error}");
     // SAFETY: `_exit` has no preconditions.
     unsafe { libc::_exit(3) }

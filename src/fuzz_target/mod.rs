@@ -7,6 +7,7 @@ mod entry_points;
 mod feedback;
 mod harness;
 pub(crate) mod job;
+mod linkage;
 pub(crate) mod own_sources;
 pub(crate) mod progress;
 

@@ -28,6 +28,12 @@ pub trait Parser: Send {
         requests.iter().map(|request| ask(self, request)).collect()
     }
 
+    /// Whether it only allows or denies an input, so that no standard says what is right.
+    #[doc(hidden)]
+    fn is_validator(&self) -> bool {
+        false
+    }
+
     /// Why it can give no more answers, if that is so. This ends the run.
     fn failure(&self) -> Option<String> {
         None

@@ -11,9 +11,13 @@ const WIDTH: usize = 60;
 pub(crate) fn render(changes: &[Change]) -> String {
     let mut rows = Vec::new();
     let mut counts = Vec::new();
+    let is_of_validators =
+        changes.iter().any(|it| matches!(it.change, Direction::NewlyAllowed | Direction::NewlyDenied));
     for &direction in Direction::ALL {
         let group: Vec<&Change> = changes.iter().filter(|change| change.change == direction).collect();
-        counts.push(format!("{} {direction}", group.len()));
+        if !group.is_empty() || direction.name().starts_with("newly") == is_of_validators {
+            counts.push(format!("{} {}", group.len(), direction.name().replace('-', " ")));
+        }
         if !group.is_empty() {
             rows.push(vec![Cell::overflowing(title(direction), BOLD)]);
             rows.extend(group.into_iter().map(row));
@@ -30,6 +34,8 @@ pub(crate) fn render(changes: &[Change]) -> String {
 fn title(direction: Direction) -> &'static str {
     match direction {
         Direction::Regressed => "Regressed: only the new one leaves its standard, or is slow",
+        Direction::NewlyAllowed => "Newly allowed: only the new one lets it through",
+        Direction::NewlyDenied => "Newly denied: only the old one let it through",
         Direction::Neither => "Neither: both are right, or both are wrong",
         Direction::Fixed => "Fixed: only the old one left its standard, or was slow",
     }

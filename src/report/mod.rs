@@ -4,6 +4,7 @@ mod agreeing_parsers;
 pub(crate) mod audit;
 pub(crate) mod audit_evidence;
 pub(crate) mod bug_report;
+pub(crate) mod check;
 pub(crate) mod comparison;
 mod contents;
 pub(crate) mod coverage;

@@ -93,7 +93,6 @@ fn result(item: &Item<'_>, rule_index: usize, folder: &str) -> Value {
         "{}: on the input {} {}. {blame}\nTo reproduce: {}",
         item.id, item.witness, item.effect, item.reproduce
     );
-    let digest = sha1_smol::Sha1::from(item.id).digest().to_string();
     let mut result = json!({
         "ruleId": rule_id(item),
         "ruleIndex": rule_index,
@@ -103,7 +102,7 @@ fn result(item: &Item<'_>, rule_index: usize, folder: &str) -> Value {
             "artifactLocation": {"uri": format!("{folder}reports/{}.json", item.id)},
             "region": {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 2},
         }}],
-        "partialFingerprints": {"urldiffId/v1": item.id, "primaryLocationLineHash": format!("{}:1", &digest[..16])},
+        "partialFingerprints": {"urldiffId/v1": item.id},
         "baselineState": if item.status == Status::New { "new" } else { "unchanged" },
         "suppressions": [],
     });

@@ -84,6 +84,10 @@ impl Parser for Paced {
         readings
     }
 
+    fn is_validator(&self) -> bool {
+        self.worker.is_validator()
+    }
+
     fn failure(&self) -> Option<String> {
         self.worker.failure()
     }

@@ -24,7 +24,7 @@ def test_sarif_is_valid_and_points_into_the_checkout(catalog):
         assert (
             catalog.parent / result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
         ).is_file()
-    assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in results}) == len(
+    assert len({result["partialFingerprints"]["urldiffId/v1"] for result in results}) == len(
         results
     )
     [new] = [result for result in results if not result["suppressions"]]

@@ -60,7 +60,18 @@ def test_red_with_a_planted_fault_until_it_is_accepted(nightly, tmp_path):
     assert "acceptance.mine.unexplained" in nightly("pull-request", *options, status=1)
     urldiff(tmp_path, "accept", "--all", "--reason", "known")
     nightly("all", "2", *options, status=0)
+    mended = ["--parsers", "mine", "--worker", f"mine={correct()}"]
+    assert "Fixed since your catalog was committed" in nightly("all", "2", *mended, status=0)
     assert "0 changed" in nightly("pull-request", *options, status=0)
+
+
+def test_a_night_runs_the_audits_and_notices_a_fix(nightly, tmp_path):
+    (tmp_path / "urldiff.toml").write_text('[[audit]]\ncheck = "python:urls.py:allows"\nuse = "url"\n')
+    (tmp_path / "urls.py").write_text("def allows(url):\n    return url.startswith('https://a.example')\n")
+    assert "audit.host-allowlist" in nightly("all", "2", status=1, RUNS="6000")
+    urldiff(tmp_path, "merge", "urldiff-nightly/out/results", status=1)
+    (tmp_path / "urls.py").write_text("def allows(url):\n    return url.startswith('https://a.example/')\n")
+    assert "Fixed since your catalog was committed" in nightly("all", "2", status=0, RUNS="6000")
 
 
 def test_the_catalog_is_where_the_configuration_says(nightly, tmp_path):

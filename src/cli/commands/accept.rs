@@ -118,7 +118,7 @@ impl Accept {
     /// Those that the findings blame, and with `--all` every one that takes part.
     fn parsers(&self, session: &Session, changes: &[Finding], others: &[Finding]) -> Result<Vec<Worker>> {
         let choice = &session.choice;
-        let mut parsers = if self.all { start::chosen(choice)? } else { Vec::new() };
+        let mut parsers = if self.all { start::chosen(&session.of_project().choice)? } else { Vec::new() };
         let blamed: BTreeSet<&str> = changes
             .iter()
             .chain(others)

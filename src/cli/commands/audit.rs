@@ -18,6 +18,7 @@ use crate::catalog::{Catalog, Status};
 use crate::cli::audit_stages::Insight;
 use crate::cli::dictionary_file::DictionaryOption;
 use crate::cli::exit::{Exit, bad_input};
+use crate::cli::fail_on::FailOn;
 use crate::cli::output::{print, remark};
 use crate::cli::progress_bar::ProgressBar;
 use crate::cli::replayed_bypasses::still_gets_through;
@@ -75,15 +76,17 @@ pub(in crate::cli) struct Audit {
     example: Vec<OsString>,
     /// How long to search
     #[arg(long, default_value = "60s", value_parser = argument_values::duration)]
-    time: Duration,
+    pub(super) time: Duration,
     /// Stop after this many inputs, if the time is not up before
     #[arg(long, value_name = "N")]
-    runs: Option<NonZeroUsize>,
+    pub(super) runs: Option<NonZeroUsize>,
     /// The seed of the random search [default: a fresh one]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     #[command(flatten)]
-    dictionary: DictionaryOption,
+    pub(super) fail_on: FailOn,
+    #[command(flatten)]
+    pub(super) dictionary: DictionaryOption,
     /// Write what was tested to this file, as one JSON object
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
@@ -210,7 +213,7 @@ impl Audit {
         } else {
             print(&format!("{}{ending}\n", audit::report(&stack, &results.tally, &entries)))?;
         }
-        Ok(Exit::found_if(entries.iter().any(|(_, entry)| entry.status == Status::New)))
+        Ok(self.fail_on.exit(&entries.iter().map(|&(_, entry)| entry).collect::<Vec<_>>()))
     }
 
     fn write_summary(&self, bytes: &[u8]) -> Result<()> {

@@ -12,13 +12,12 @@ use crate::cli::examine_files::{self, ListOptions, Reader};
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::lost_abilities::LostAbilities;
 use crate::cli::output::{print, remark};
-use crate::cli::parser_choice::start;
 use crate::cli::search_jobs::schedule;
 use crate::cli::search_jobs::workers::{self, Prepared, Running};
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, completeness, interrupt};
+use crate::cli::{argument_values, completeness, diff_sides, interrupt};
 use crate::model::json::json_line;
-use crate::model::{Op, Purpose};
+use crate::model::{Op, Purpose, Reading};
 use crate::oracle::{Examination, Oracle};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
@@ -31,7 +30,8 @@ use crate::triage::changes::{self, Change, Changes, Direction};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Diff {
-    /// A parser's name, or a release: url@2.5.2, url@path:../rust-url, mine@git:main
+    /// A parser's name, or a release: url@2.5.2, url@path:../rust-url, mine@git:main, python-urllib3@1.26.4,
+    /// python:FILE:FUNCTION@pypi:NAME==VERSION, node:FILE:FUNCTION@npm:NAME@VERSION, NAME@runtime:PATH
     old: String,
     /// The one to compare it with
     new: String,
@@ -60,6 +60,9 @@ pub(in crate::cli) struct Diff {
     no_seeds: bool,
     #[command(flatten)]
     dictionary: DictionaryOption,
+    /// Compare the two although they report the same versions, as two builds of one release do
+    #[arg(long)]
+    same_versions: bool,
     /// Which changes make the status 1
     #[arg(long, default_value = "any")]
     fail_on: FailOn,
@@ -72,7 +75,7 @@ pub(in crate::cli) struct Diff {
 enum FailOn {
     /// Every change
     Any,
-    /// Only one in which the new parser alone leaves its standard
+    /// Only one in which the new parser alone leaves its standard, or a validator newly allows an input
     Regression,
 }
 
@@ -81,27 +84,31 @@ const FOR_GROWTH: u32 = 5;
 
 impl Diff {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let names = [self.old.as_str(), self.new.as_str()];
-        names.iter().try_for_each(|name| session.choice.kind(name).map(drop))?;
-        let pair: Vec<Worker> = start::each(&session.choice, &names).into_iter().collect::<Result<_>>()?;
+        let pair = diff_sides::start(&session.choice, [&self.old, &self.new])?;
+        if !self.same_versions {
+            diff_sides::check_they_differ(&session.choice, [&pair[0], &pair[1]])?;
+        }
         let ops = self.ops(&pair)?;
-        let [old, new] = [0, 1].map(|side| format!("{} ({})", pair[side].name(), pair[side].version()));
+        let [old, new] = [0, 1].map(|side| diff_sides::describe(&pair[side]));
+        let launches: Vec<Launch> = pair.iter().map(|worker| worker.launch.clone()).collect();
         remark(format_args!("From {old} to {new}."));
         let stop = interrupt::watch()?;
         let (changes, exit) = if self.paths.is_empty() {
-            let launches: Vec<Launch> = pair.iter().map(|worker| worker.launch.clone()).collect();
             let (pair, of_speed) = self.changes_of_speed(pair, &ops, stop)?;
             let prepared = workers::prepare(&session::oracle_of(pair), launches);
             (self.search(&prepared, &ops, stop)?.into_iter().chain(of_speed).collect(), Exit::NothingNew)
         } else {
-            self.compare_own(&session::oracle_of(pair), &ops, stop)?
+            self.compare_own(&session::oracle_of(pair), launches, &ops, stop)?
         };
         print(&match self.json {
             true => changes.iter().map(|change| json_line(change) + "\n").collect(),
             false if changes.is_empty() && stop.load(Relaxed) => String::new(),
             false => report::diff::render(&changes),
         })?;
-        let fails = |change: &Change| self.fail_on == FailOn::Any || change.change == Direction::Regressed;
+        let fails = |change: &Change| {
+            self.fail_on == FailOn::Any
+                || matches!(change.change, Direction::Regressed | Direction::NewlyAllowed)
+        };
         Ok(exit.max(Exit::found_if(changes.iter().any(fails))))
     }
 
@@ -169,7 +176,8 @@ impl Diff {
         let words = self.dictionary.words()?;
         remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
         let oracles = workers::start(pair, jobs, self.runs.is_some())?;
-        let (start, compared) = (Instant::now(), AtomicUsize::new(0));
+        let (start, compared, is_any_accepted) =
+            (Instant::now(), AtomicUsize::new(0), AtomicBool::new(false));
         let run_job = |(job, mut running): (usize, Running)| -> Result<(Changes, LostAbilities)> {
             let (mut changes, mut lost) = (Changes::default(), LostAbilities::default());
             for (op, end) in schedule::turns(ops, |op| op, job, self.time - self.time / FOR_GROWTH) {
@@ -186,6 +194,9 @@ impl Diff {
                     let examined = differential::examine(oracle, batch, search);
                     for one in &examined {
                         compared.fetch_add(usize::from(is_compared(&one.examination)), Relaxed);
+                        if one.examination.readings.of_subjects().iter().any(Reading::is_accepted) {
+                            is_any_accepted.store(true, Relaxed);
+                        }
                         changes.add(oracle, &one.case, &one.examination);
                         lost.add(oracle, &one.case, &one.examination);
                     }
@@ -202,14 +213,29 @@ impl Diff {
         LostAbilities::report(&lost, &self.new);
         let changes = changes.into_iter().fold(Changes::default(), Changes::merge).into_list();
         summarize(compared.into_inner(), "")?;
+        if !is_any_accepted.into_inner() {
+            completeness::gap(
+                "both sides refused every input. Give --dict, or a file of inputs that they accept",
+            );
+        }
         Ok(changes)
     }
 
     /// Every changed input is listed as it is.
-    fn compare_own(&self, oracle: &Oracle, ops: &[Op], stop: &AtomicBool) -> Result<(Vec<Change>, Exit)> {
+    fn compare_own(
+        &self,
+        oracle: &Oracle,
+        launches: Vec<Launch>,
+        ops: &[Op],
+        stop: &AtomicBool,
+    ) -> Result<(Vec<Change>, Exit)> {
+        let jobs = schedule::jobs(self.jobs)?;
+        let copies =
+            || workers::copies(&workers::prepare(oracle, launches.clone()), if jobs > 1 { jobs } else { 0 });
         let (mut changes, mut compared, mut unread) = (Vec::new(), 0, 0);
         let mut lost = LostAbilities::default();
-        let reader = Reader { options: &self.options, ops, oracle, purpose: Purpose::Reread, stop };
+        let reader =
+            Reader { options: &self.options, ops, oracle, copies: &copies, purpose: Purpose::Reread, stop };
         let tally = reader.read(&self.paths, &mut |listed, examination| {
             *if is_compared(examination) { &mut compared } else { &mut unread } += 1;
             lost.add(oracle, &listed.case, examination);

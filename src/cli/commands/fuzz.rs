@@ -7,65 +7,36 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::growth::Growth;
 use crate::catalog::{flood_marks, reached_lines};
 use crate::cli::catalog_spool::Cataloguer;
-use crate::cli::dictionary_file::DictionaryOption;
 use crate::cli::exit::{Exit, bad_input};
-use crate::cli::fail_on::FailOn;
 use crate::cli::interrupt::Signal;
 use crate::cli::output::remark;
 use crate::cli::parser_choice::Kind;
 use crate::cli::parser_choice::start;
 use crate::cli::recorded_answers::Answers;
-use crate::cli::search_jobs::{self, EngineOptions, Lane, Launcher, Plan, Totals, Until, schedule, workers};
+use crate::cli::search_jobs::{self, Lane, Launcher, Plan, Totals, Until, schedule, workers};
+use crate::cli::search_options::SearchOptions;
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, completeness, config, interrupt};
+use crate::cli::{completeness, interrupt};
 use crate::model::coverage::Reach;
-use crate::model::files::{self, Durability};
 use crate::model::{Case, Component, Folder, Op, Purpose, safe_text};
 use crate::oracle::Oracle;
 use crate::parsers::worker::Worker;
 use crate::parsers::{Parser, ask};
-use crate::report::Entry;
+use crate::report::coverage;
 use crate::report::terminal::counted;
-use crate::report::{Contents, coverage, html};
 use crate::search::ablation::Part;
 use crate::search::spool::Spool;
 use crate::search::sweep::Share;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Fuzz {
-    /// How long to search, such as 20s or 10m [default: 60s]
-    #[arg(long, value_parser = argument_values::duration)]
-    time: Option<Duration>,
-    /// Stop each job after this many inputs of each operation, if the time is not up before
-    #[arg(long, value_name = "N")]
-    runs: Option<NonZeroUsize>,
-    /// The seed of the random search [default: a fresh one]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// How many processes search at once [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// The operations to search: parse, resolve, roundtrip, normalize, target, query, percent, set, relative, inspect [default: all]
-    #[arg(long, value_delimiter = ',', value_name = "OP,...")]
-    op: Vec<Op>,
     #[command(flatten)]
-    engine: EngineOptions,
-    /// Be one of N machines: take that share of the sweep, and random inputs of its own
-    #[arg(long, value_name = "I/N", value_parser = argument_values::shard)]
-    shard: Option<Share>,
+    options: SearchOptions,
     /// End the search as soon as it meets this finding, or one that blames this parser
     #[arg(long, value_name = "ID|PARSER", value_delimiter = ',')]
     until: Vec<String>,
-    #[command(flatten)]
-    fail_on: FailOn,
-    #[command(flatten)]
-    dictionary: DictionaryOption,
-    /// Give a tenth of the time to `growth`, as the nightly job does
-    #[arg(long)]
-    growth: bool,
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
@@ -78,43 +49,27 @@ pub(in crate::cli) struct Fuzz {
 const LEAST_FOR_A_HELPER: usize = 500;
 
 impl Fuzz {
+    pub(super) fn with(options: SearchOptions) -> Self {
+        Self { options, until: Vec::new(), no_seeds: false, without: Vec::new() }
+    }
+
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let defaults = &session.fuzz_defaults;
-        let usual_time = || argument_values::duration(defaults.time.as_deref().unwrap_or("60s"));
-        let time = self
-            .time
-            .map_or_else(usual_time, Ok)
-            .map_err(|problem| bad_input(format!("{}: time: {problem}", config::FILE)))?;
-        let jobs = schedule::jobs(self.jobs.or(defaults.jobs))?;
-        let dictionary = DictionaryOption { dict: self.dictionary.dict.or(defaults.dict.clone()) };
-        let words = dictionary.words()?;
-        let (mut time, mut slow) = (time, Exit::NothingNew);
-        if self.growth {
-            let (runs, dictionary) = (
-                self.runs.and_then(|runs| NonZeroUsize::new(runs.get().div_ceil(100))),
-                DictionaryOption { dict: dictionary.dict.clone() },
-            );
-            let (op, jobs) =
-                (if self.op.is_empty() { &defaults.op } else { &self.op }.clone(), NonZeroUsize::new(jobs));
-            slow = Growth {
-                time: time / 10,
-                runs,
-                seed: self.seed,
-                jobs,
-                op,
-                fail_on: self.fail_on,
-                dictionary,
-                json: false,
-            }
-            .run(session)?;
-            time -= time / 10;
-        }
+        let (exit, oracle) = self.search(session)?;
+        session.write_page(&oracle)?;
+        Ok(exit)
+    }
+
+    /// Also gives the parsers, which are still running.
+    pub(super) fn search(self, session: &Session) -> Result<(Exit, Oracle)> {
+        let options = self.options.or(&session.config.fuzz);
+        let time = options.time.map_or_else(|| session.config.time(), Ok)?;
+        let (jobs, words) = (schedule::jobs(options.jobs)?, options.dictionary.words()?);
         let catalog = session.writable_catalog()?;
         let is_linked = |name: &str| session.choice.kind(name).is_ok_and(|kind| kind == Kind::Linked);
         let (linked, workers): (Vec<_>, Vec<_>) =
             start::chosen(&session.choice)?.into_iter().partition(|worker| is_linked(worker.name()));
         let has_subjects = !linked.is_empty() || !workers.is_empty();
-        let turns = turns(if self.op.is_empty() { &defaults.op } else { &self.op }, &linked, &workers);
+        let turns = turns(&options.op, &linked, &workers);
         let launches = workers.iter().map(|worker| worker.launch.clone()).collect();
         let all_launches = linked.iter().chain(&workers).map(|worker| worker.launch.clone()).collect();
         let oracle = session::oracle_of(linked.into_iter().chain(workers).collect());
@@ -135,7 +90,7 @@ impl Fuzz {
             scratch.as_ref().map_or_else(|| session.folder.clone(), |scratch| Folder(scratch.path().into()));
         let linked_ops: Vec<Op> =
             turns.iter().filter(|(lane, _)| *lane == Lane::Linked).map(|&(_, op)| op).collect();
-        let launcher = Launcher::prepare(self.engine, &corpus, &linked_ops)?;
+        let launcher = Launcher::prepare(options.engine, &corpus, &linked_ops)?;
         let stop = interrupt::watch()?;
         let spools = std::path::absolute(session.folder.spools())?;
         let spool = Spool(tempfile::Builder::new().prefix("run-").tempdir_in(spools)?.keep());
@@ -145,14 +100,14 @@ impl Fuzz {
             subjects.try_for_each(|(_, parser)| spool.mark_subject(op, parser.name()))?;
         }
         let subjects = oracle.parsers().filter(|(_, parser)| is_linked(parser.name()));
-        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let seed = options.seed.unwrap_or_else(|| fastrand::u32(..).into());
         let plan = Plan {
             launcher,
             turns,
             jobs,
-            shard: self.shard.unwrap_or(Share::WHOLE),
+            shard: options.shard.unwrap_or(Share::WHOLE),
             time,
-            runs: self.runs.map(NonZeroUsize::get),
+            runs: options.runs.map(NonZeroUsize::get),
             seed: (seed ^ seed >> 32) as u32,
             spool: spool.clone(),
             subjects: subjects
@@ -161,7 +116,7 @@ impl Fuzz {
             workers: workers::prepare(&oracle, launches),
             use_seeds: !self.no_seeds,
             without: self.without,
-            dictionary: dictionary.dict.map(std::path::absolute).transpose()?,
+            dictionary: options.dictionary.dict.map(std::path::absolute).transpose()?,
             words,
         };
         let job_oracles = workers::start(&plan.workers, jobs, plan.runs.is_some())?;
@@ -210,14 +165,11 @@ impl Fuzz {
             Vec::new()
         };
         cataloguer.add_spool(&spool, helpers)?;
-        let exit = cataloguer.finish(&answers, self.fail_on);
+        let exit = cataloguer.finish(&answers, options.fail_on);
         spool.remove_if_empty();
-        let (exit, path) = (searched.and(exit)?, session.folder.work().join("report.html"));
-        let page =
-            html::render(&Contents::of(&cataloguer.catalog, Entry::all_of(&cataloguer.catalog)), &oracle)?;
-        files::write_whole(&path, page.as_bytes(), Durability::Cached)?;
-        remark(format_args!("The report is {}", std::path::absolute(path)?.display()));
-        Ok(exit.max(slow))
+        let exit = searched.and(exit)?;
+        drop(cataloguer);
+        Ok((exit, oracle))
     }
 }
 

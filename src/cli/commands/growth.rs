@@ -53,10 +53,13 @@ pub(in crate::cli) struct Growth {
 
 impl Growth {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
+        self.time_these(session, timed_subjects::chosen(&session.choice)?)
+    }
+
+    pub(super) fn time_these(self, session: &Session, mut workers: Vec<Worker>) -> Result<Exit> {
         let mut catalog = session.writable_catalog()?;
         let is_asked = |op: &Op| self.op.is_empty() || self.op.iter().any(|asked| asked.primitive() == *op);
         let ops: Vec<Op> = Op::ALL.iter().copied().filter(is_asked).collect();
-        let mut workers = timed_subjects::chosen(&session.choice)?;
         workers.retain(|worker| ops.iter().any(|&op| worker.supports(op)));
         if workers.is_empty() {
             return Err(bad_input(

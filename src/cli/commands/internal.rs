@@ -99,7 +99,9 @@ fn all_guards() -> Program {
 /// `build.rs` watches this one file instead of the catalogs. It is left alone if it is right, as cargo goes by times.
 fn write_baseline_checksum(session: &Session) -> Result<()> {
     let mut checksum = sha1_smol::Sha1::new();
-    for folder in [session.folder.clone(), Folder(session.folder.0.join("workers/baseline"))] {
+    for folder in
+        [".", "workers/baseline", "workers/baseline-current"].map(|name| Folder(session.folder.0.join(name)))
+    {
         session
             .catalog_in(&folder)?
             .records()

@@ -2,6 +2,7 @@
 
 mod accept;
 mod audit;
+mod check;
 mod compare;
 mod conform;
 mod diff;
@@ -9,11 +10,13 @@ mod explain;
 mod export;
 mod fuzz;
 mod growth;
+mod init;
 mod internal;
 mod list;
 mod man_and_completions;
 mod merge;
 mod minimize;
+mod nightly;
 mod parsers;
 mod replay;
 mod report;
@@ -49,6 +52,10 @@ pub(super) struct Arguments {
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// Write a urldiff.toml and a workflow for the project in this folder
+    Init,
+    /// Run all that urldiff.toml holds within one time: recorded answers, audits, the search and growth
+    Check(check::Check),
     /// Search for differences, then minimize and catalog them
     Fuzz(fuzz::Fuzz),
     /// Minimize and catalog what `cargo fuzz run` or a killed run left
@@ -83,6 +90,8 @@ pub(super) enum Command {
     Merge(merge::Merge),
     /// Drop the inputs of the working corpus that show nothing of their own
     Shrink(shrink::Shrink),
+    /// One step of the nightly job
+    Nightly(nightly::Nightly),
     /// Score the parsers on a web-platform-tests or JSON Schema suite file
     Conform(conform::Conform),
     /// List the parsers with their versions and standards, and what is missing for those that cannot start
@@ -99,6 +108,9 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
         match self {
+            Self::Init => init::run(),
+            Self::Check(command) => command.run(session),
+            Self::Nightly(command) => command.run(session),
             Self::Fuzz(command) => command.run(session),
             Self::Triage(fail_on) => triage::run(session, fail_on),
             Self::Compare(command) => command.run(session),

@@ -38,6 +38,8 @@ named_enum! {
     }
 }
 
+const NOT_ACCEPTED: &str = "not in the baseline";
+
 type Row<'a> = (Replayed, &'a str, String);
 
 #[derive(clap::Args)]
@@ -47,12 +49,28 @@ pub(in crate::cli) struct Replay {
     /// Call this function of a stored bypass or slow input, although it has not been run from this folder (repeatable)
     #[arg(long, value_name = "FUNCTION")]
     trust: Vec<String>,
+    /// Only count the accepted findings that occur as recorded
+    #[arg(long)]
+    brief: bool,
+    #[arg(skip)]
+    without_bypasses: bool,
 }
 
-pub(super) fn run(session: &Session, Replay { fail_on, trust }: Replay) -> Result<Exit> {
+impl Replay {
+    /// There, each audit tries its own bypasses again.
+    pub(super) fn in_check(fail_on: FailOn) -> Self {
+        Self { fail_on, trust: Vec::new(), brief: true, without_bypasses: true }
+    }
+}
+
+pub(super) fn run(
+    session: &Session,
+    Replay { fail_on, trust, brief, without_bypasses }: Replay,
+) -> Result<Exit> {
     let mut catalog = session.existing_catalog()?;
     let oracle = start_parsers(session, &catalog)?;
-    let records: Vec<Record> = catalog.records().cloned().collect();
+    let records: Vec<Record> =
+        catalog.records().filter(|it| !without_bypasses || it.finding.audit.is_none()).cloned().collect();
     let answers = Answers::ask(&oracle, &catalog)?;
     let mut triage = Triage::new(&oracle, catalog.earlier_findings());
     for Record { finding, .. } in &records {
@@ -126,13 +144,16 @@ pub(super) fn run(session: &Session, Replay { fail_on, trust }: Replay) -> Resul
     rows.extend(undone.map(|it| (Replayed::Fixed, it.finding.id.as_str(), "it no longer occurs".to_owned())));
     answers.save(&mut catalog)?;
     answers.note_fixes();
-    if answers.0.is_empty() && rows.iter().all(|(result, ..)| *result == Replayed::Skipped) {
+    if !without_bypasses
+        && answers.0.is_empty()
+        && rows.iter().all(|(result, ..)| *result == Replayed::Skipped)
+    {
         completeness::gap(format_args!("there is nothing to replay in {}", session.folder.0.display()));
     }
     rows.sort();
     let entries: Vec<Entry<'_>> =
         found.values().chain(answers.changed()).map(|seen| Entry::seen(&catalog, seen)).collect();
-    print(&render(rows, &answers, entries.iter().filter(|entry| entry.is_new()).count()))?;
+    print(&render(rows, &answers, entries.iter().filter(|entry| entry.is_new()).count(), brief))?;
     Ok(fail_on.exit(&entries))
 }
 
@@ -251,15 +272,13 @@ fn judge(
             };
             (Replayed::Changed, note)
         }
-        Some(today) if catalog.status_of_seen(today) == Status::New => {
-            (Replayed::Same, "not in the baseline".into())
-        }
+        Some(today) if catalog.status_of_seen(today) == Status::New => (Replayed::Same, NOT_ACCEPTED.into()),
         Some(_) => (Replayed::Same, String::new()),
     }
 }
 
 /// The changed answers come last, where they are seen.
-fn render<'a>(mut results: Vec<Row<'a>>, answers: &'a Answers, unaccepted: usize) -> String {
+fn render<'a>(mut results: Vec<Row<'a>>, answers: &'a Answers, unaccepted: usize, is_brief: bool) -> String {
     let mut held = String::new();
     for (parser, comparison) in &answers.0 {
         let note = |finding: &Finding| {
@@ -286,6 +305,9 @@ fn render<'a>(mut results: Vec<Row<'a>>, answers: &'a Answers, unaccepted: usize
     let mut rows = Vec::new();
     for (result, id, note) in results {
         *counts.entry(result).or_default() += 1;
+        if is_brief && result == Replayed::Same && note != NOT_ACCEPTED {
+            continue;
+        }
         let style = if result == Replayed::Same { DIM } else { MARKED };
         rows.push(vec![Cell::styled(result, style), Cell::plain(id), Cell::plain(note)]);
     }

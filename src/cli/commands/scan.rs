@@ -1,6 +1,7 @@
 //! `urldiff scan`
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,6 +11,8 @@ use crate::cli::examine_files::{self, ListOptions, Listed, Reader};
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::fail_on::FailOn;
 use crate::cli::output::{print, remark, stream};
+use crate::cli::parser_choice::start;
+use crate::cli::search_jobs::{schedule, workers};
 use crate::cli::session::{self, Session};
 use crate::cli::{completeness, interrupt};
 use crate::model::json::json_line;
@@ -23,7 +26,7 @@ use crate::triage::{BulkTriage, Triage};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Scan {
-    /// URL lists, CSV, TSV, JSON Lines, HAR, access logs, any of them in gzip, corpus folders, or - for
+    /// URL lists, CSV, TSV, JSON Lines, HAR, logs, sitemaps, any of them in gzip, corpus folders, or - for
     /// standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -35,6 +38,9 @@ pub(in crate::cli) struct Scan {
     /// Print every affected line with each parser's value. Nothing of it is stored
     #[arg(long)]
     lines: bool,
+    /// How many threads examine the inputs [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     fail_on: FailOn,
     /// Write one line of JSON for each finding, or with --lines for each affected line
@@ -46,7 +52,12 @@ impl Scan {
     pub(super) fn run(mut self, session: &Session) -> Result<Exit> {
         self.op.sort();
         self.op.dedup();
-        let (mut catalog, oracle) = (session.writable_catalog()?, session.oracle()?);
+        let (mut catalog, jobs) = (session.writable_catalog()?, schedule::jobs(self.jobs)?);
+        let parsers = start::chosen(&session.choice)?;
+        let launches: Vec<_> = parsers.iter().map(|parser| parser.launch.clone()).collect();
+        let oracle = session::oracle_of(parsers);
+        let copies =
+            || workers::copies(&workers::prepare(&oracle, launches.clone()), if jobs > 1 { jobs } else { 0 });
         let mut triage = BulkTriage::new(Triage::new(&oracle, catalog.earlier_findings()));
         let mut counts: BTreeMap<String, Count> = BTreeMap::new();
         let (mut affected, mut last_affected, mut unread, mut fleeting) = (0, 0, 0, 0);
@@ -78,7 +89,8 @@ impl Scan {
         };
         let stop = interrupt::watch()?;
         let purpose = if self.lines && self.json { Purpose::Display } else { Purpose::Search };
-        let reader = Reader { options: &self.options, ops: &self.op, oracle: &oracle, purpose, stop };
+        let reader =
+            Reader { options: &self.options, ops: &self.op, oracle: &oracle, copies: &copies, purpose, stop };
         let tally = reader.read(&self.paths, &mut take);
         triage.found().values().try_for_each(|finding| catalog.add(finding))?;
         let entries: Vec<Entry<'_>> =

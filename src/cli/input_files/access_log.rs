@@ -1,36 +1,31 @@
-//! A line of the common or the combined log format, as Apache and nginx write it.
+//! A line of the common or the combined log format, as Apache and nginx write it. Envoy's fits too.
 
 use memchr::memmem;
 
-use super::{Content, Input};
-use crate::model::Op;
+use super::{Content, request_line};
 
 pub(super) fn target(line: &[u8]) -> Content {
     let Some(request) = request(line) else {
         return Content::Bad(r#"expected a log line with [TIME] "REQUEST" STATUS"#.to_owned());
     };
-    // Servers also log timeouts as `-`, and whatever else came instead of a request.
-    let method = request.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || byte == b'-').count();
-    let Some(rest) = request[method..].strip_prefix(b" ").filter(|_| method > 0) else {
-        return Content::Nothing;
-    };
-    let version = memmem::rfind(rest, b" HTTP/").filter(|&at| !rest[at + 1..].contains(&b' '));
-    let text = rest[..version.unwrap_or(rest.len())].to_vec();
-    // `target` is for the origin form. What is sent to a proxy has a host, and is parsed.
-    let op = if text.starts_with(b"/") { Op::Target } else { Op::Parse };
-    Content::Input(Input { text, op: Some(op), ..Input::default() })
+    request_line::target(&request).map_or(Content::Nothing, request_line::input)
 }
 
 /// The request line, with the server's escapes undone.
 pub(super) fn request(line: &[u8]) -> Option<Vec<u8>> {
     let time_end = memmem::find(line, b"] \"").filter(|&at| line[..at].contains(&b'['))?;
-    let mut rest = &line[time_end + 3..];
-    let mut request = Vec::with_capacity(rest.len());
+    let is_status = |after: &[u8]| matches!(after, [b' ', b'0'..=b'9' | b'-', ..]);
+    Some(quoted(&line[time_end + 3..], is_status)?.0)
+}
+
+/// The text up to the first quote that `is_end` says so of, given what follows it; and what follows it.
+pub(super) fn quoted(mut rest: &[u8], is_end: impl Fn(&[u8]) -> bool) -> Option<(Vec<u8>, &[u8])> {
+    let mut request = Vec::new();
     loop {
         let plain = memchr::memchr2(b'"', b'\\', rest)?;
         request.extend_from_slice(&rest[..plain]);
         let (byte, length) = match rest[plain..] {
-            [b'"', b' ', status, ..] if status.is_ascii_digit() || status == b'-' => return Some(request),
+            [b'"', ..] if is_end(&rest[plain + 1..]) => return Some((request, &rest[plain + 1..])),
             [b'\\', b'x', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
                 (hex::decode([high, low]).ok()?[0], 4)
             }

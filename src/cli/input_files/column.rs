@@ -1,5 +1,6 @@
 //! Which column of a table, or which key of an object, holds the URLs.
 
+use super::{Content, request_line};
 use crate::model::safe_text;
 use crate::strict::split;
 
@@ -8,20 +9,41 @@ pub(super) struct Column {
     name: String,
     filled: usize,
     urls: usize,
+    request_lines: usize,
 }
 
 impl Column {
     pub(super) fn new(name: &str) -> Self {
-        Self { name: name.trim().to_owned(), filled: 0, urls: 0 }
+        Self { name: name.trim().to_owned(), filled: 0, urls: 0, request_lines: 0 }
     }
 
     pub(super) fn name(&self) -> &str {
         &self.name
     }
 
+    /// `requesturi` for `request.uri`, `request_uri` and `RequestURI`.
+    fn letters(&self) -> String {
+        self.name.to_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "")
+    }
+
+    fn is_referer(&self) -> bool {
+        ["referer", "referrer"].iter().any(|word| self.letters().contains(word))
+    }
+
+    fn holds_request_lines(&self) -> bool {
+        self.request_lines > 0
+            && (2 * self.request_lines > self.filled || self.letters().ends_with("request"))
+    }
+
+    /// The target as it was sent. Beside it, nginx's `uri` is decoded and normalized.
+    fn holds_raw_targets(&self) -> bool {
+        self.holds_urls() && ["requesturi", "requesttarget"].iter().any(|end| self.letters().ends_with(end))
+    }
+
     pub(super) fn see(&mut self, value: &[u8]) {
         self.filled += usize::from(!value.is_empty());
         self.urls += usize::from(looks_like_url(value));
+        self.request_lines += usize::from(request_line::is_whole(value));
     }
 
     fn holds_urls(&self) -> bool {
@@ -48,10 +70,53 @@ pub(super) fn is_named(name: &str, asked: &str) -> bool {
     name.trim().to_lowercase() == asked.trim().to_lowercase()
 }
 
-/// The place of the column, and a note if others hold URLs too.
+/// What the values of the chosen column are.
+#[derive(Clone, Copy)]
+pub(super) enum Holds {
+    Urls,
+    /// A log's: a value that starts with `/` is a request target.
+    Targets,
+    RequestLines,
+}
+
+impl Holds {
+    pub(super) fn of(columns: &[Column], chosen: usize) -> Self {
+        let column = &columns[chosen];
+        let is_log = columns.iter().any(|other| other.letters().ends_with("method"));
+        if column.holds_request_lines() {
+            Self::RequestLines
+        } else if !column.is_referer() && (is_log || column.letters().contains("request")) {
+            Self::Targets
+        } else {
+            Self::Urls
+        }
+    }
+
+    pub(super) fn content(self, value: Vec<u8>) -> Content {
+        match self {
+            Self::Urls => Content::text(value),
+            Self::Targets => request_line::input(&value),
+            Self::RequestLines => request_line::target(&value).map_or(Content::Nothing, request_line::input),
+        }
+    }
+
+    /// Such as `"request" as request lines`.
+    pub(super) fn describe(self, column: &Column) -> String {
+        let name = safe_text::clipped(column.name.as_bytes(), 60).replace("‹space›", " ");
+        match self {
+            Self::Urls => format!("\"{name}\""),
+            Self::Targets => format!("\"{name}\" as request targets"),
+            Self::RequestLines => format!("\"{name}\" as request lines"),
+        }
+    }
+}
+
+/// The place of the column, and a note if others hold URLs too. A referer is read only if it is asked for.
 pub(super) fn choose(columns: &[Column], asked: Option<&str>) -> Result<(usize, Option<String>), String> {
-    let those =
-        |test: &dyn Fn(&Column) -> bool| (0..columns.len()).filter(|&at| test(&columns[at])).collect();
+    let those = |test: &dyn Fn(&Column) -> bool| {
+        let may_be_read = |column: &Column| asked.is_some() || !column.is_referer();
+        (0..columns.len()).filter(|&at| may_be_read(&columns[at]) && test(&columns[at])).collect()
+    };
     let names = |places: &[usize]| {
         let names = places.iter().take(30).map(|&at| safe_text::clipped(columns[at].name.as_bytes(), 60));
         names.collect::<Vec<_>>().join(", ").replace("‹space›", " ")
@@ -67,22 +132,29 @@ pub(super) fn choose(columns: &[Column], asked: Option<&str>) -> Result<(usize, 
         };
     }
     let with_urls: Vec<usize> = those(&Column::holds_urls);
-    let by_name: [Vec<usize>; 3] = [
+    let by_preference: [Vec<usize>; 6] = [
+        those(&Column::holds_request_lines),
+        those(&Column::holds_raw_targets),
         those(&|column| is_url_name(&column.name)),
         those(&|column| column.name == "witness"),
+        with_urls.clone(),
         those(&|column| hints_at_urls(&column.name)),
     ];
-    let candidates = [&by_name[0], &by_name[1], &with_urls, &by_name[2], &all]
-        .into_iter()
-        .find(|places| !places.is_empty());
-    match candidates.map_or(&[][..], Vec::as_slice) {
+    match by_preference.iter().find(|places| !places.is_empty()).map_or(&[][..], Vec::as_slice) {
         &[place] => {
             let others: Vec<usize> = with_urls.iter().copied().filter(|&other| other != place).collect();
             let note =
                 format!("{} is read, and not {}; --column chooses another", names(&[place]), names(&others));
             Ok((place, Some(note).filter(|_| !others.is_empty())))
         }
-        [] => Err("it has no column of text, so --column can name none".to_owned()),
+        [] if columns.is_empty() => Err("it has no column of text, so --column can name none".to_owned()),
+        [] => {
+            let all = Vec::from_iter(0..columns.len());
+            Err(format!(
+                "no column looks like URLs or request targets, a referer aside; give --column one of {}",
+                names(&all)
+            ))
+        }
         places => Err(format!("the URL column is ambiguous; give --column one of {}", names(places))),
     }
 }

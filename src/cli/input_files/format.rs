@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{access_log, lines, table};
+use super::column::looks_like_url;
+use super::{access_log, lines, quoted_request, table, w3c_log};
 use crate::model::named_enum;
 
 named_enum! {
@@ -24,6 +25,12 @@ named_enum! {
         Har = "har",
         /// The request targets of an access log, in the common or the combined format.
         Log = "log",
+        /// The request targets of any log that has the request line in quotes.
+        Requests = "requests",
+        /// The request targets of a W3C extended log.
+        W3c = "w3c",
+        /// The locations of a sitemap.
+        Sitemap = "sitemap",
         /// One input, in the fuzzer's format.
         Corpus = "corpus",
     }
@@ -37,55 +44,121 @@ fn extension(path: &Path) -> String {
     if last.starts_with("log-") { "log" } else { last }.to_owned()
 }
 
-/// In a folder, any other file is one input, unless it is a log.
-pub(super) fn has_telling_name(path: &Path) -> bool {
-    ["txt", "csv", "tsv", "jsonl", "ndjson", "json", "har", "log"].contains(&&*extension(path))
-        || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"))
+/// Compression that is not supported. Brotli has no signature.
+const PACKED: [&str; 8] = ["zst", "xz", "bz2", "lz4", "br", "zip", "7z", "z"];
+
+/// In a folder, a file is one input unless its name or its start tells that it holds many.
+pub(super) fn is_one_input(path: &Path, start: &[u8]) -> bool {
+    const NAMES: [&str; 11] =
+        ["txt", "csv", "tsv", "jsonl", "ndjson", "json", "har", "log", "xml", "md", "xlsx"];
+    let has_telling_name = NAMES.iter().chain(&PACKED).any(|name| *name == extension(path))
+        || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
+    let lines = lines::of_start(start);
+    let is_record = |line: &&&[u8]| {
+        looks_like_url(line) || line.starts_with(b"{\"") || line.len() > 40 && line.contains(&b' ')
+    };
+    !(has_telling_name
+        || start.starts_with(&[0x1F, 0x8B, 8])
+        || start.starts_with(b"<?xml")
+        || packed_problem(start).is_some()
+        || log_format(&lines).is_some()
+        || lines.iter().filter(is_record).count() > 2)
 }
 
-pub(super) fn detect(path: &Path, start: &[u8], column: Option<&str>) -> Result<Format, String> {
-    refuse_binary(start)?;
+/// `takes_any_word` says that the inputs need not be whole URLs.
+pub(super) fn detect(
+    path: &Path,
+    start: &[u8],
+    column: Option<&str>,
+    takes_any_word: bool,
+) -> Result<Format, String> {
+    refuse_binary(path, start)?;
     let tight: Vec<u8> = start.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(16).collect();
     let has = |word: &str| memchr::memmem::find(start, word.as_bytes()).is_some();
     let first_lines = lines::of_start(start);
-    Ok(match &*extension(path) {
-        "har" => Format::Har,
+    Ok(match (&*extension(path), log_format(&first_lines)) {
+        ("har", _) => Format::Har,
         _ if tight.starts_with(br#"{"log":{"#) && (has(r#""entries""#) || has(r#""creator""#)) => Format::Har,
         _ if tight.starts_with(b"[{") || tight.starts_with(b"[\"") => Format::Json,
-        _ if tight.starts_with(b"{\"") => Format::Jsonl,
-        "jsonl" | "ndjson" | "json" => Format::Jsonl,
-        _ if is_log(start) => Format::Log,
-        "csv" | "tsv" => Format::Csv,
-        _ if column.is_some() || table::is_table(&first_lines) => Format::Csv,
-        "log" if !first_lines.iter().all(|line| is_one_word(line)) => {
-            return Err("it is no access log in the common or the combined format; --format list reads each line as a URL".to_owned());
+        _ if tight.starts_with(b"{\"") && is_indented(&first_lines) => {
+            return Err("it is indented JSON, and no array. Write the array of URLs or of objects, or one a line, as `jq -c '.KEY[]'` does".to_owned());
         }
-        _ => Format::List,
+        _ if tight.starts_with(b"{\"") => Format::Jsonl,
+        ("jsonl" | "ndjson" | "json", _) => Format::Jsonl,
+        _ if [&b"<?xml"[..], b"<urlset", b"<sitemapindex"].iter().any(|tag| tight.starts_with(tag)) => {
+            Format::Sitemap
+        }
+        ("csv" | "tsv", None | Some(Format::Requests)) => Format::Csv,
+        (_, Some(format)) if column.is_none() || format == Format::Log => format,
+        _ if column.is_some() || table::is_table(&first_lines) => Format::Csv,
+        _ if is_list(&first_lines, takes_any_word) => Format::List,
+        _ => {
+            return Err("its lines do not look like URLs, and it is no access log, table or sitemap that is known. Give the URLs one a line, or --format list to read each line as one".to_owned());
+        }
     })
 }
 
-pub(super) fn is_log(start: &[u8]) -> bool {
-    lines::of_start(start).iter().take(20).any(|line| access_log::request(line).is_some())
+fn log_format(first_lines: &[&[u8]]) -> Option<Format> {
+    let has = |request: fn(&[u8]) -> Option<Vec<u8>>| first_lines.iter().any(|line| request(line).is_some());
+    if w3c_log::is_one(first_lines) {
+        Some(Format::W3c)
+    } else if has(access_log::request) {
+        Some(Format::Log)
+    } else {
+        has(quoted_request::request).then_some(Format::Requests)
+    }
 }
 
-fn is_one_word(line: &[u8]) -> bool {
-    !line.trim_ascii().contains(&b' ')
+/// The first value does not end on its line, and the next line is no object of its own.
+fn is_indented(first_lines: &[&[u8]]) -> bool {
+    let mut lines = first_lines.iter().filter(|line| !lines::is_blank(line));
+    let is_open = |line: &&[u8]| matches!(line.trim_ascii_end().last(), Some(b'{' | b'[' | b','));
+    lines.next().is_some_and(is_open) && lines.next().is_some_and(|line| !line.starts_with(b"{\""))
 }
 
-fn refuse_binary(start: &[u8]) -> Result<(), String> {
-    let problem = match start {
+/// Odd lines are what a scan is for, so only most of them must pass.
+fn is_list(first_lines: &[&[u8]], takes_any_word: bool) -> bool {
+    let lines: Vec<&[u8]> =
+        first_lines.iter().map(|line| line.trim_ascii()).filter(|line| !line.is_empty()).collect();
+    let is_url = |line: &&&[u8]| {
+        let is_one_word = !line.iter().any(u8::is_ascii_whitespace);
+        let is_quoted = matches!(line, [b'<' | b'"' | b'\'' | b'{', ..]);
+        match looks_like_url(line) {
+            true => is_one_word || lines.len() < 3,
+            false => {
+                is_one_word
+                    && !is_quoted
+                    && (takes_any_word || line.iter().any(|byte| b"./:?#=%".contains(byte)))
+            }
+        }
+    };
+    2 * lines.iter().filter(is_url).count() >= lines.len()
+}
+
+const NOT_GZIP: &str = "compressed, but not with gzip; unpack it into standard input";
+
+fn packed_problem(start: &[u8]) -> Option<&'static str> {
+    match start {
         [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => {
-            "a workbook or a zip archive; save it as CSV"
+            Some("a workbook or a zip archive; save it as CSV, or unpack it")
         }
         [0x28, 0xB5, 0x2F, 0xFD, ..]
         | [0xFD, b'7', b'z', b'X', ..]
-        | [b'B', b'Z', b'h', _, b'1', b'A', ..] => {
-            "compressed, but not with gzip; unpack it into standard input"
+        | [b'B', b'Z', b'h', _, b'1', b'A', ..]
+        | [0x04, 0x22, 0x4D, 0x18, ..]
+        | [b'7', b'z', 0xBC, 0xAF, ..] => Some(NOT_GZIP),
+        _ => None,
+    }
+}
+
+fn refuse_binary(path: &Path, start: &[u8]) -> Result<(), String> {
+    let problem = match packed_problem(start) {
+        Some(problem) => problem,
+        None if PACKED.contains(&&*extension(path)) => NOT_GZIP,
+        None if start.len() > 16 && 3 * memchr::memchr_iter(0, start).count() > start.len() => {
+            "binary, or UTF-16 without a byte order mark; give --encoding utf-16le, or --format raw"
         }
-        _ if start.len() > 16 && 3 * memchr::memchr_iter(0, start).count() > start.len() => {
-            "binary, or UTF-16 without a byte order mark; save it as UTF-8, or give --format raw"
-        }
-        _ => return Ok(()),
+        None => return Ok(()),
     };
     Err(format!("it is {problem}"))
 }

@@ -7,14 +7,16 @@ use std::path::Path;
 use super::format::{self, Format};
 use super::lines::Lines;
 use super::record::{Content, Halt, Input, Outlet, Position, Take};
-use super::{access_log, gzip_and_encoding, json, table};
-use crate::model::Case;
-use crate::model::files;
+use super::{access_log, gzip_and_encoding, json, quoted_request, sitemap, table, w3c_log};
+use crate::model::{Case, Op, files};
 
 #[derive(Default)]
 pub(crate) struct Options {
     pub format: Option<Format>,
     pub column: Option<String>,
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+    /// The inputs are references or queries, and so need not look like URLs.
+    pub takes_any_word: bool,
 }
 
 /// Streams a file, a folder, or standard input for `-`. Says whether the taker wants more.
@@ -41,13 +43,12 @@ fn read_folder(folder: &Path, options: &Options, outlet: &mut Outlet<'_>) -> Res
     // A link to a folder could lead round in a circle, and a pipe or a device may never end.
     let is_plain = |path: &&std::path::PathBuf| path.is_file() || path.is_dir() && !path.is_symlink();
     for path in files::entries(folder)?.iter().filter(is_plain) {
-        let is_log = || {
-            open(path)
-                .is_ok_and(|file| format::is_log(&gzip_and_encoding::peek(file, gzip_and_encoding::START).0))
+        let is_one_input = || {
+            let start = open(path).map(|file| gzip_and_encoding::peek(file, gzip_and_encoding::START).0);
+            op_of_folder(path).is_some() && path.extension().is_none()
+                || format::is_one_input(path, &start.unwrap_or_default())
         };
-        let format = options
-            .format
-            .or_else(|| (!format::has_telling_name(path) && !is_log()).then_some(Format::Corpus));
+        let format = options.format.or_else(|| is_one_input().then_some(Format::Corpus));
         if !read_as(path, format, options, outlet.take) {
             return Err(Halt::Stopped);
         }
@@ -58,9 +59,16 @@ fn read_folder(folder: &Path, options: &Options, outlet: &mut Outlet<'_>) -> Res
 fn read_whole(path: &Path, outlet: &mut Outlet<'_>) -> Result<(), Halt> {
     let mut text = Vec::new();
     open(path)?.take(Case::MAX_LENGTH as u64 + 1).read_to_end(&mut text)?;
-    // Corpus folders are named for their operation.
-    let op = path.parent().and_then(|folder| folder.file_name()?.to_str()?.parse().ok());
-    outlet.send(Position::Whole, Content::Input(Input { text, op, is_file: true, base: None }))
+    outlet.tell("a corpus, each file as one input")?;
+    outlet.send(
+        Position::Whole,
+        Content::Input(Input { text, op: op_of_folder(path), is_file: true, base: None }),
+    )
+}
+
+/// Corpus folders are named for their operation.
+fn op_of_folder(file: &Path) -> Option<Op> {
+    file.parent()?.file_name()?.to_str()?.parse().ok()
 }
 
 fn read_records(
@@ -69,18 +77,37 @@ fn read_records(
     options: &Options,
     outlet: &mut Outlet<'_>,
 ) -> Result<(), Halt> {
-    let (start, text) = gzip_and_encoding::decode(open(path)?);
+    let (start, text) = gzip_and_encoding::decode(open(path)?, options.encoding);
     let column = options.column.as_deref();
-    let format = format.map_or_else(|| format::detect(path, &start, column), Ok).map_err(Halt::Problem)?;
+    let detect = || format::detect(path, &start, column, options.takes_any_word);
+    let format = format.map_or_else(detect, Ok).map_err(Halt::Problem)?;
     let lines = |text| Lines::new(text, &start);
+    let mut each_line = |text, read_as, read: fn(&[u8]) -> Content| {
+        outlet.tell(read_as)?;
+        lines(text).each(outlet, read)
+    };
     match format {
-        Format::Raw | Format::Corpus => lines(text).each(outlet, |line| Content::text(line.to_vec())),
-        Format::List => lines(text).each(outlet, |line| Content::text(line.trim_ascii_end().to_vec())),
-        Format::Log => lines(text).each(outlet, access_log::target),
+        Format::Raw | Format::Corpus => {
+            each_line(text, "raw, each line as one input", |line| Content::text(line.to_vec()))
+        }
+        Format::List => {
+            each_line(text, "a list, each line as one input", |line| match str::from_utf8(line) {
+                Ok(_) => Content::text(line.trim_ascii_end().to_vec()),
+                Err(_) => Content::Bad(format!("{}, or give --format raw", gzip_and_encoding::NOT_UTF8)),
+            })
+        }
+        Format::Log => each_line(text, "an access log, the target of each request", access_log::target),
+        Format::Requests => {
+            each_line(text, "a log with quoted requests, the target of each", quoted_request::target)
+        }
+        Format::W3c => w3c_log::read(lines(text), outlet),
+        Format::Sitemap => outlet.tell("a sitemap, each loc").and_then(|()| sitemap::read(text, outlet)),
         Format::Csv | Format::Tsv => table::read(lines(text), &start, column, outlet),
         Format::Jsonl => json::read_lines(lines(text), column, outlet),
         Format::Json => json::read_array(text, column, outlet),
-        Format::Har => json::read_har(text, outlet),
+        Format::Har => {
+            outlet.tell("a HAR file, each request.url").and_then(|()| json::read_har(text, outlet))
+        }
     }
 }
 

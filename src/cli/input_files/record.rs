@@ -47,6 +47,8 @@ pub(crate) enum Content {
     Bad(String),
     /// A choice that was made for the user.
     Note(String),
+    /// The format that the file is read in, and the field that is taken.
+    ReadAs(String),
 }
 
 impl Content {
@@ -77,6 +79,10 @@ pub(super) struct Outlet<'a> {
 }
 
 impl Outlet<'_> {
+    pub(super) fn tell(&mut self, format_and_field: &str) -> Result<(), Halt> {
+        self.send(Position::Whole, Content::ReadAs(format_and_field.to_owned()))
+    }
+
     pub(super) fn send(&mut self, position: Position, content: Content) -> Result<(), Halt> {
         let goes_on = (self.take)(Place { file: self.file.clone(), position }, content);
         if goes_on { Ok(()) } else { Err(Halt::Stopped) }

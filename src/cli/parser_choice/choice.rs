@@ -14,6 +14,7 @@ use crate::parsers::launch::Runtimes;
 use crate::parsers::launch::bundled_workers::{self, Bundled};
 use crate::parsers::launch::crate_release::{OwnCrate, Source};
 use crate::parsers::launch::function::{Function, NamedFunction};
+use crate::parsers::launch::variant::Variant;
 use crate::parsers::servers::ServerKind;
 use crate::parsers::{Parser, linked, references};
 
@@ -46,6 +47,7 @@ named_enum! {
     }
 }
 
+#[derive(Clone)]
 pub(in crate::cli) struct Choice {
     linked: Vec<String>,
     /// `None` for the default: the linked crates, and the user's own parsers.
@@ -57,6 +59,8 @@ pub(in crate::cli) struct Choice {
     pub(super) crates: BTreeMap<String, OwnCrate>,
     pub(super) rules: BTreeMap<ServerKind, server_rules::Rules>,
     pub runtimes: Runtimes,
+    /// The stages of the audits in `urldiff.toml`. The first list has those that decide.
+    pub audited: [Vec<String>; 2],
 }
 
 impl Choice {
@@ -75,6 +79,7 @@ impl Choice {
                 .map(|(kind, path)| Ok((*kind, server_rules::read(path)?)))
                 .collect::<Result<_>>()?,
             runtimes: config.runtimes.clone().into_iter().chain(common.runtime.clone()).collect(),
+            audited: [config.stages(&["check", "fetch"]), config.stages(&["use"])],
         };
         for (name, _) in &common.worker {
             if choice.given.contains(name) {
@@ -136,6 +141,7 @@ impl Choice {
 
     /// The function that has this name in `urldiff.toml`, or that the name spells out.
     pub(in crate::cli) fn function(&self, name: &str) -> Result<Option<NamedFunction>> {
+        let (name, _) = variant(name)?;
         if Function::is_meant(name) {
             return Ok(Some(NamedFunction { call: name.parse().map_err(bad_input)?, standard: None }));
         }
@@ -146,6 +152,15 @@ impl Choice {
         if self.function(name)?.is_some() {
             return Ok(Kind::Function);
         }
+        let (own, variant) = variant(name)?;
+        if !variant.is_plain() {
+            return match self.kind(own)? {
+                kind @ (Kind::Bundled | Kind::Client | Kind::Router) => Ok(kind),
+                _ => Err(bad_input(format!(
+                    "{name}: only a bundled worker or a function takes a package or an interpreter"
+                ))),
+            };
+        }
         Ok(match name.split_once('@') {
             Some((base, source)) if linked::named(base).is_some() || self.crates.contains_key(base) => {
                 Source::parse(source).map_err(|problem| bad_input(format!("{name}: {problem}")))?;
@@ -153,7 +168,7 @@ impl Choice {
             }
             Some((base, _)) => {
                 return Err(bad_input(format!(
-                    "{name}: {base} is neither a linked crate nor under [crates] in {}. For a bundled worker, --runtime chooses the release",
+                    "{name}: {base} is neither a linked crate, a bundled worker, nor under [crates] in {}. A function takes @pypi:NAME==VERSION, @npm:NAME@VERSION or @runtime:PATH",
                     config::FILE
                 )));
             }
@@ -196,6 +211,7 @@ impl Choice {
 
     /// The worker of this name that the binary carries, unless the user has given the name to another.
     pub(in crate::cli) fn bundled(&self, name: &str) -> Option<&'static Bundled> {
+        let (name, _) = Variant::split(name).ok()?;
         let is_users = self.commands.contains_key(name)
             || self.functions.contains_key(name)
             || self.crates.contains_key(name);
@@ -245,6 +261,38 @@ impl Choice {
         self.chosen.is_some()
     }
 
+    /// Whether the file has parsers of the user's own, or names some.
+    pub(in crate::cli) fn has_own_parsers(&self) -> bool {
+        self.chosen
+            .as_ref()
+            .map_or(self.own().next().is_some(), |chosen| !chosen.is_empty() || !self.given.is_empty())
+    }
+
+    fn own(&self) -> impl Iterator<Item = &String> {
+        let is_stage = |name: &&String| self.audited.iter().flatten().any(|stage| stage == *name);
+        self.commands
+            .keys()
+            .chain(self.functions.keys())
+            .chain(self.crates.keys())
+            .filter(move |name| !is_stage(name))
+    }
+
+    /// A project that has audits is about its own code, so the linked crates take part only if it names them.
+    pub(in crate::cli) fn narrow_to_project(&mut self) {
+        if self.chosen.is_none() && self.audited.iter().any(|stages| !stages.is_empty()) {
+            self.chosen = Some(self.own().cloned().collect());
+        }
+    }
+
+    /// Those that the file defines, and neither searches nor audits.
+    pub(in crate::cli) fn left_out(&self) -> Vec<&str> {
+        let is_used = |name: &&String| {
+            self.includes(name)
+                || self.known().any(|other| other.strip_prefix(*name).is_some_and(|end| end.starts_with('@')))
+        };
+        self.own().filter(|name| !is_used(name)).map(String::as_str).collect()
+    }
+
     /// Whether a catalog alone may have it started. A release or a function would run code from wherever its name says.
     pub(in crate::cli) fn is_safe_to_start(&self, name: &str) -> bool {
         !name.contains(['@', ':'])
@@ -255,8 +303,16 @@ impl Choice {
     pub(in crate::cli) fn includes(&self, name: &str) -> bool {
         // A linked crate takes part with all its modes.
         let is_kin = |other: &String| self.names(other) && modes::main_of(other) == modes::main_of(name);
-        self.chosen.is_none() || self.names(name) || self.names(ALL) || self.linked.iter().any(is_kin)
+        let is_check = self.functions.contains_key(name) && self.audited[0].iter().any(|check| check == name);
+        !is_check && (self.chosen.is_none() || self.names(ALL))
+            || self.names(name)
+            || self.linked.iter().any(is_kin)
     }
+}
+
+/// The subject's own name, and the release and the interpreter that follow it.
+pub(in crate::cli) fn variant(name: &str) -> Result<(&str, Variant)> {
+    Variant::split(name).map_err(|problem| bad_input(format!("{name}: {problem}")))
 }
 
 /// Splits a command as a shell would, but expands nothing.

@@ -5,4 +5,4 @@ mod server_rules;
 pub(super) mod start;
 
 pub use choice::Linked;
-pub(super) use choice::{Choice, Kind, words};
+pub(super) use choice::{Choice, Kind, variant, words};

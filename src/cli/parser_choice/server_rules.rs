@@ -25,6 +25,7 @@ const UNVARIED: &[&str] = &[
     "ssl_fc", "0.0.0.0/0",
 ];
 
+#[derive(Clone)]
 pub(super) struct Rules {
     file: String,
     pub text: String,

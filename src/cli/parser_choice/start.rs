@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use super::choice::{ALL, Choice, Kind};
+use super::choice::{ALL, Choice, Kind, variant};
 use crate::audit::Settings;
 use crate::cli::completeness;
 use crate::cli::exit::bad_input;
@@ -89,7 +89,23 @@ pub(in crate::cli) fn one(choice: &Choice, name: &str) -> Result<Worker> {
 
 pub(in crate::cli) fn function(choice: &Choice, name: &str, role: Role) -> Result<Worker> {
     let NamedFunction { call, standard } = choice.function(name)?.expect("it names a function");
-    launch(choice, name, call.command(role, standard.unwrap_or(Standard::Rfc3986), &choice.runtimes))
+    let (_, variant) = variant(name)?;
+    let runtimes = variant.runtimes(call.runtime, &choice.runtimes);
+    let command = call.command(role, standard.unwrap_or(Standard::Rfc3986), &runtimes);
+    let worker = launch(
+        choice,
+        name,
+        command.and_then(|it| variant.wrap(it, call.runtime, &runtimes, &|text| remark(text))),
+    )?;
+    match variant.package {
+        Some(package) if !worker.libraries().iter().any(|(library, _)| package.is_named(library)) => {
+            Err(bad_input(format!(
+                "{name} has not loaded {}, so its release would make no difference. Import it at the top of the file",
+                package.name
+            )))
+        }
+        _ => Ok(worker),
+    }
 }
 
 pub(in crate::cli) fn router(choice: &Choice, name: &str, protected: &str) -> Result<Worker> {
@@ -152,6 +168,9 @@ fn launch(choice: &Choice, name: &str, command: Result<Vec<OsString>>) -> Result
 
 /// What a parser that cannot start may lack, and the command that installs that.
 pub(in crate::cli) fn requirement(choice: &Choice, name: &str) -> Option<(String, String)> {
+    if variant(name).is_ok_and(|(_, variant)| !variant.is_plain()) {
+        return None;
+    }
     let server = name.parse::<ServerKind>().ok().filter(|kind| kind.program().is_none());
     let of_server = server.map(|kind| (name.to_owned(), format!("apt-get install {}", kind.package())));
     of_server.or_else(|| choice.bundled(name).map(|bundled| bundled.requirement(&choice.runtimes)))
@@ -165,7 +184,11 @@ fn command(choice: &Choice, name: &str, kind: Kind) -> Result<Vec<OsString>> {
         return crate_release::command(base, choice.crates.get(base), &source, &announce);
     }
     match choice.bundled(name) {
-        Some(bundled) => bundled.command(&choice.runtimes, &announce),
+        Some(bundled) => {
+            let (_, variant) = variant(name)?;
+            let runtimes = variant.runtimes(bundled.runtime, &choice.runtimes);
+            variant.wrap(bundled.command(&runtimes, &announce)?, bundled.runtime, &runtimes, &announce)
+        }
         None if kind == Kind::Worker => Ok(choice.commands[name].clone()),
         None => Ok(vec![std::env::current_exe()?.into(), "serve".into(), name.into()]),
     }

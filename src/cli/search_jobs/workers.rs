@@ -63,6 +63,7 @@ fn start_for_job(prepared: &[Prepared], is_counted: bool) -> Result<Running> {
     for Prepared { launch, .. } in prepared {
         let worker =
             Worker::start(launch.clone()).map_err(|problem| anyhow!("worker {}: {problem}", launch.name))?;
+        let worker = if launch.is_validator { worker.into_validator() } else { worker };
         tracers.extend(worker.tracer());
         words.extend(words::in_files(&launch.sources));
         parsers.push(if is_counted { Box::new(worker) } else { Box::new(Paced::new(worker)) });

@@ -31,6 +31,7 @@ enum Needs {
     Debian(&'static str),
     /// The jars in `CATALINA_HOME`, or Debian's.
     Tomcat,
+    Php85,
 }
 
 macro_rules! sources {
@@ -64,7 +65,9 @@ pub(crate) static ALL: &[Bundled] = &[
     worker("go", Go, sources!("neturl.go", "protocol.go"), &[], Needs::Nothing),
     worker("java-uri", Java, JAVA, &["uri"], Needs::Nothing),
     worker("java-url", Java, JAVA, &["url"], Needs::Nothing),
-    worker("php", Php, sources!("parse_url.php"), &[], Needs::Nothing),
+    worker("php", Php, sources!("parse_url.php", "serve.php"), &[], Needs::Nothing),
+    worker("php-rfc3986", Php, sources!("uri.php", "serve.php"), &["rfc3986"], Needs::Php85),
+    worker("php-whatwg", Php, sources!("uri.php", "serve.php"), &["whatwg"], Needs::Php85),
     worker("ruby", Ruby, sources!("ruby.rb"), &[], Needs::Nothing),
     worker(
         "curl",
@@ -147,9 +150,17 @@ impl Bundled {
     /// Known without starting it.
     pub(crate) fn standard(&self) -> Standard {
         match self.name {
-            "node-url" | "node-fetch" | "node-axios" => Standard::Whatwg,
+            "node-url" | "php-whatwg" | "node-fetch" | "node-axios" => Standard::Whatwg,
             _ if self.is_among(ROUTERS) => Standard::RequestTarget,
             _ => Standard::Rfc3986,
+        }
+    }
+
+    /// The package of PyPI or npm that it calls.
+    pub(super) fn package(&self) -> Option<&'static str> {
+        match self.needs {
+            Needs::Pip(package) | Needs::Npm(package) => Some(package),
+            _ => None,
         }
     }
 
@@ -273,6 +284,9 @@ impl Bundled {
             }
             (Needs::Npm(package), true) => {
                 (format!("{package} in node_modules"), format!("npm install {package}"))
+            }
+            (Needs::Php85, _) => {
+                ("PHP 8.5 or later".to_owned(), "micromamba install -c conda-forge 'php>=8.5'".to_owned())
             }
             (Needs::Tomcat, _) => (
                 "javac, and Tomcat in CATALINA_HOME or from Debian".to_owned(),

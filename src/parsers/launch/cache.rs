@@ -44,7 +44,7 @@ pub(super) fn once(folder: &Path, build: impl FnOnce() -> Result<()>) -> Result<
     Ok(())
 }
 
-const DONE: &str = "built";
+pub(super) const DONE: &str = "built";
 
 fn checksum(folder: &Path) -> Result<String> {
     let paths = files::entries(folder)?.into_iter().filter(|path| path.is_file() && !path.ends_with(DONE));

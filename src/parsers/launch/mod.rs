@@ -1,4 +1,4 @@
-//! From a parser's name to the command that runs it: bundled workers, and other releases of a crate.
+//! From a parser's name to the command that runs it: bundled workers, and other releases of a crate or a package.
 
 mod build_tool;
 pub(crate) mod bundled_workers;
@@ -8,5 +8,6 @@ mod crate_source;
 pub(crate) mod function;
 pub(crate) mod no_sockets;
 mod runtime;
+pub(crate) mod variant;
 
 pub(crate) use runtime::{Runtime, Runtimes};

@@ -26,7 +26,6 @@ const LONGEST_SAMPLE: usize = 1024;
 pub(crate) struct Worker {
     pub launch: Launch,
     hello: Hello,
-    is_validator: bool,
     connection: RefCell<Option<Connection>>,
     /// A moving average of its time for one request.
     usual: Cell<Option<Duration>>,
@@ -43,7 +42,6 @@ impl Worker {
         Ok(Self {
             launch,
             hello: connection.hello.clone(),
-            is_validator: false,
             connection: RefCell::new(Some(connection)),
             usual: Cell::default(),
             hung_on: RefCell::default(),
@@ -68,7 +66,7 @@ impl Worker {
 
     /// `None` if it cannot trace.
     pub(crate) fn tracer(&self) -> Option<Tracer> {
-        self.hello.can_trace.then(|| Tracer::new(self.launch.clone(), self.is_validator))
+        self.hello.can_trace.then(|| Tracer::new(self.launch.clone(), self.launch.is_validator))
     }
 
     /// Whether it looks each key of a query up after it has listed the pairs.
@@ -77,12 +75,13 @@ impl Worker {
     }
 
     pub(crate) fn stopwatch(&self) -> Stopwatch {
-        Stopwatch::new(self.launch.clone(), self.is_validator)
+        Stopwatch::new(self.launch.clone(), self.launch.is_validator)
     }
 
     /// From now on, to be asked to parse is to be asked to decide.
-    pub(crate) fn into_validator(self) -> Self {
-        Self { is_validator: true, hello: Hello { ops: vec![Op::Parse], ..self.hello }, ..self }
+    pub(crate) fn into_validator(mut self) -> Self {
+        (self.launch.is_validator, self.hello.ops) = (true, vec![Op::Parse]);
+        self
     }
 
     pub(crate) fn usual_time(&self) -> Option<Duration> {
@@ -147,7 +146,7 @@ impl Worker {
         while readings.len() < requests.len() {
             let mut connection =
                 self.connection.take().map_or_else(|| Connection::open(&self.launch.command), Ok)?;
-            connection.is_deciding = self.is_validator;
+            connection.is_deciding = self.launch.is_validator;
             let (first, warm_up, start) = (readings.len(), connection.warm_up, Instant::now());
             let rest = &requests[first..];
             let usual = self.usual.get().unwrap_or(PATIENCE);
@@ -234,6 +233,10 @@ impl Parser for Worker {
             readings.extend(self.read_until_death(&requests[readings.len()..], PATIENCE));
         }
         readings
+    }
+
+    fn is_validator(&self) -> bool {
+        self.launch.is_validator
     }
 
     fn failure(&self) -> Option<String> {

@@ -11,6 +11,8 @@ use crate::model::coverage::Coverage;
 pub(crate) struct Launch {
     pub name: String,
     pub command: Vec<OsString>,
+    /// Whether it is asked to decide, in place of parsing.
+    pub is_validator: bool,
     pub reliability: Arc<Reliability>,
     /// The subject's source files, where urldiff knows them and the worker does not tell.
     pub sources: Vec<PathBuf>,
@@ -22,6 +24,7 @@ impl Launch {
         Self {
             name: name.to_owned(),
             command,
+            is_validator: false,
             reliability: Arc::default(),
             sources: Vec::new(),
             coverage: Arc::default(),

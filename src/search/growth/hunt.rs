@@ -22,6 +22,8 @@ const LONG: usize = 8 * SHORT;
 const SUSPECT: u32 = 18;
 const SCREENING_PATIENCE: Duration = Duration::from_millis(60);
 const FOR_PARENTS: usize = 4000;
+/// A subject gets so many patterns even if starting it has used up the time.
+const FEWEST_PATTERNS: usize = 200;
 const MOST_TRIES: usize = 120;
 
 #[derive(Default)]
@@ -93,7 +95,8 @@ impl Hunter<'_> {
                     self.follow_up(op, pattern)?;
                 }
             }
-            if budget.is_over() {
+            let has_done_its_least = self.hunted.tried >= FEWEST_PATTERNS || !self.hunted.found.is_empty();
+            if budget.is_stopped() || budget.is_over() && has_done_its_least {
                 break;
             }
         }

@@ -19,6 +19,10 @@ named_enum! {
     pub(crate) enum Direction("direction") {
         /// Only the new one is wrong.
         Regressed = "regressed",
+        /// A validator denied the input, and now allows it.
+        NewlyAllowed = "newly-allowed",
+        /// A validator allowed the input, and now denies it.
+        NewlyDenied = "newly-denied",
         /// Both are right, as with two spellings that the standard permits, or both are wrong.
         Neither = "neither",
         /// Only the old one is wrong.
@@ -59,8 +63,14 @@ pub(crate) struct Change {
 pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> Vec<Changed> {
     let [old, new] = sides(oracle).map(|side| &examination.readings[side]);
     let serialized = ComponentSet::of(Component::Serialized).and(old.exposed).and(new.exposed);
+    let is_validator = oracle.parser(sides(oracle)[1]).is_validator();
     let components = match (old.outcome, new.outcome) {
         (Outcome::Skipped, _) | (_, Outcome::Skipped) => ComponentSet::default(),
+        // To raise is to deny.
+        _ if is_validator && old.is_accepted() != new.is_accepted() => {
+            ComponentSet::of(Component::Acceptance)
+        }
+        _ if is_validator && !new.is_accepted() => ComponentSet::default(),
         _ if old.crash != new.crash => ComponentSet::of(Component::Crash),
         _ if old.outcome != new.outcome => ComponentSet::of(Component::Acceptance),
         _ if old.differences(new).is_empty()
@@ -80,15 +90,22 @@ pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> 
             these.iter().copied().find(|fault| !others.contains(fault))
         };
         let (direction, cause) = match (only(&before, &after), only(&after, &before)) {
+            _ if is_validator && component != Component::Acceptance => (Direction::Neither, None),
+            _ if is_validator && new.is_accepted() => (Direction::NewlyAllowed, None),
+            _ if is_validator => (Direction::NewlyDenied, None),
+            // Both were wrong to accept it, and a security fix often leaves the plain split.
+            (None, Some(cause)) if is_invalid && old.is_accepted() && new.is_accepted() => {
+                (Direction::Neither, cause)
+            }
             // To drop a safety check brings a parser closer to the plain split, but fixes nothing.
             (Some(_), None) if is_invalid_accepted => (Direction::Neither, None),
             (Some(cause), None) => (Direction::Fixed, cause),
             (None, Some(cause)) => (Direction::Regressed, cause),
             _ => (Direction::Neither, None),
         };
-        let relation = cause
-            .is_none()
-            .then(|| Relation::between(component, old, if old.crash.is_some() { old } else { new }));
+        let relation = cause.is_none().then(|| {
+            Relation::between(component, old, if old.crash.is_some() && !is_validator { old } else { new })
+        });
         Changed { component, direction, cause, relation }
     };
     components.iter().map(judge).collect()

@@ -55,6 +55,11 @@ impl Changes {
                 (None, Some(Relation::Panic(Some(site)))) => site.to_string(),
                 (None, _) => difference.name(&minimal),
             };
+            let changed = if is_side_effect(oracle, &minimal, changed) {
+                Changed { direction: Direction::Neither, ..changed }
+            } else {
+                changed
+            };
             let change = Change::of(oracle, &minimal, &examination, changed);
             self.keep((changed.direction, case.op, component, name), change);
         }
@@ -75,6 +80,29 @@ impl Changes {
     pub(crate) fn into_list(self) -> Vec<Change> {
         self.found.into_values().collect()
     }
+}
+
+/// Only a witness of at most so many bytes is taken apart.
+const SHORT: usize = 24;
+
+/// Whether an input is newly accepted only by way of a change that is no regression, which a part of it shows.
+/// urllib3 took `:\` for a bad port until a security fix made the backslash end the host.
+fn is_side_effect(oracle: &Oracle, minimal: &Case, changed: Changed) -> bool {
+    let input = &minimal.input;
+    if (changed.direction, changed.component) != (Direction::Regressed, Component::Acceptance)
+        || input.len() > SHORT
+    {
+        return false;
+    }
+    let is_accepted =
+        oracle.examine(&minimal.request(Purpose::Reread)).readings[sides(oracle)[1]].is_accepted();
+    let mut cuts = (0..input.len()).flat_map(|start| (start + 1..=input.len()).map(move |end| (start, end)));
+    is_accepted
+        && cuts.any(|(start, end)| {
+            let part = Case { input: [&input[..start], &input[end..]].concat(), ..minimal.clone() };
+            let changes = changes_on(oracle, &part, Purpose::Reread);
+            !changes.is_empty() && changes.iter().all(|it| it.direction != Direction::Regressed)
+        })
 }
 
 fn changes_on(oracle: &Oracle, case: &Case, purpose: Purpose) -> Vec<Changed> {

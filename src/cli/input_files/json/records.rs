@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::cli::input_files::column::{self, Column};
+use crate::cli::input_files::column::{self, Column, Holds};
 use crate::cli::input_files::{Content, Halt, Input, Outlet, Position};
 use crate::model::json::Bytes;
 
@@ -21,18 +21,29 @@ pub(super) struct Records<'a, 'b> {
     columns: Vec<Column>,
     /// Nested keys are joined with dots.
     key: Option<String>,
+    holds: Holds,
+    format: &'static str,
 }
 
 impl<'a, 'b> Records<'a, 'b> {
-    pub(super) fn new(asked: Option<&'a str>, outlet: &'a mut Outlet<'b>) -> Self {
-        Self { asked, outlet, held: Vec::new(), bytes_held: 0, columns: Vec::new(), key: None }
+    pub(super) fn new(format: &'static str, asked: Option<&'a str>, outlet: &'a mut Outlet<'b>) -> Self {
+        Self {
+            asked,
+            outlet,
+            held: Vec::new(),
+            bytes_held: 0,
+            columns: Vec::new(),
+            key: None,
+            holds: Holds::Urls,
+            format,
+        }
     }
 
     pub(super) fn add(&mut self, position: Position, record: Record) -> Result<(), Halt> {
         if let Some(key) = &self.key {
             return self
                 .outlet
-                .send(position, record.map_or_else(Content::Bad, |value| content(&value, key)));
+                .send(position, record.map_or_else(Content::Bad, |value| content(&value, key, self.holds)));
         }
         if let Ok(value) = &record {
             self.bytes_held += value.to_string().len();
@@ -49,11 +60,21 @@ impl<'a, 'b> Records<'a, 'b> {
 
     fn release(&mut self) -> Result<(), Halt> {
         let (held, columns) = (std::mem::take(&mut self.held), std::mem::take(&mut self.columns));
+        if self.key.is_some() {
+            return Ok(());
+        }
         if columns.is_empty() {
-            self.key.get_or_insert_with(|| self.asked.unwrap_or("url").to_owned());
+            self.outlet.tell(&format!("{}, each string", self.format))?;
+            self.key = Some(self.asked.unwrap_or("url").to_owned());
         } else {
             let (place, note) = column::choose(&columns, self.asked).map_err(Halt::Problem)?;
             note.map_or(Ok(()), |note| self.outlet.send(Position::Whole, Content::Note(note)))?;
+            self.holds = Holds::of(&columns, place);
+            self.outlet.tell(&format!(
+                "{}, the key {}",
+                self.format,
+                self.holds.describe(&columns[place])
+            ))?;
             self.key = Some(columns[place].name().to_owned());
         }
         held.into_iter().try_for_each(|(position, record)| self.add(position, record))
@@ -85,7 +106,7 @@ fn bytes(value: &Value) -> Option<Vec<u8>> {
     }
 }
 
-fn content(record: &Value, key: &str) -> Content {
+fn content(record: &Value, key: &str, holds: Holds) -> Content {
     match (record, find(record, key)) {
         (Value::String(text), _) => Content::text(text.clone().into()),
         (_, Some(Value::Null)) => Content::Nothing,
@@ -94,7 +115,10 @@ fn content(record: &Value, key: &str) -> Content {
             |text| {
                 let (base, op) =
                     (bytes(&record["base"]), record["op"].as_str().and_then(|op| op.parse().ok()));
-                Content::Input(Input { text, base, op, is_file: false })
+                match holds.content(text) {
+                    Content::Input(input) => Content::Input(Input { base, op: op.or(input.op), ..input }),
+                    other => other,
+                }
             },
         ),
         _ => Content::Bad(format!("it has no key {key:?}")),

@@ -7,7 +7,7 @@ use std::io::{self, BufReader, Read};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use crate::cli::input_files::Halt;
-use crate::cli::input_files::gzip_and_encoding::Text;
+use crate::cli::input_files::gzip_and_encoding::{NOT_UTF8, Text};
 
 type Take<'a, T> = &'a mut dyn FnMut(usize, T) -> Result<(), Halt>;
 
@@ -40,6 +40,9 @@ pub(super) fn elements<T: DeserializeOwned>(
                 error.column()
             )),
             serde_json::error::Category::Io => io::Error::from(error).into(),
+            _ if error.to_string().starts_with("invalid unicode code point") => {
+                Halt::Problem(format!("line {}: {NOT_UTF8}", error.line()))
+            }
             _ => Halt::Problem(format!("it is not JSON, so the rest is unread: {error}")),
         })
     })

@@ -9,6 +9,8 @@ use layout::Layout;
 pub(super) use layout::is_table;
 use rows::{Row, Splitter};
 
+use super::column::Holds;
+use super::gzip_and_encoding::NOT_UTF8;
 use super::lines::{self, LONGEST, Lines};
 use super::{Content, Halt, Outlet, Position, column};
 
@@ -24,6 +26,8 @@ pub(super) fn read(
     let Some(layout) = Layout::of(&lines::of_start(start), asked) else { return Ok(()) };
     let (column, note) = column::choose(&layout.columns, asked).map_err(Halt::Problem)?;
     note.map_or(Ok(()), |note| outlet.send(Position::Whole, Content::Note(note)))?;
+    let holds = Holds::of(&layout.columns, column);
+    outlet.tell(&format!("a table, the column {}", holds.describe(&layout.columns[column])))?;
     let (mut splitter, mut held, mut again) = (Splitter::new(layout.separator), Vec::new(), VecDeque::new());
     loop {
         let mut read = || Ok::<_, Halt>(lines.next()?.map(|(number, line)| (number, line.map(Vec::from))));
@@ -35,7 +39,7 @@ pub(super) fn read(
             Some((number, Ok(line)))
                 if layout.columns.len() == 1 && held.is_empty() && !line.starts_with(b"\"") =>
             {
-                (number, cell(vec![line.trim_ascii().to_vec()], column, &layout))
+                (number, cell(vec![line.trim_ascii().to_vec()], column, holds, &layout))
             }
             Some((number, Ok(line))) if has_room(&line) => {
                 let row = splitter.feed(&line);
@@ -43,7 +47,7 @@ pub(super) fn read(
                 if splitter.is_in_quotes() {
                     continue;
                 }
-                (std::mem::take(&mut held)[0].0, row.and_then(|row| cell(row, column, &layout)))
+                (std::mem::take(&mut held)[0].0, row.and_then(|row| cell(row, column, holds, &layout)))
             }
             None if held.is_empty() => return Ok(()),
             Some((number, Err(problem))) if held.is_empty() => (number, Some(Content::Bad(problem))),
@@ -59,7 +63,7 @@ pub(super) fn read(
 }
 
 /// `None` for a blank row, and for the header again, as when files were joined.
-fn cell(mut row: Row, column: usize, layout: &Layout) -> Option<Content> {
+fn cell(mut row: Row, column: usize, holds: Holds, layout: &Layout) -> Option<Content> {
     let (width, expected) = (rows::width(&row), layout.columns.len());
     if width == 0 || layout.header.as_ref() == Some(&row) {
         return None;
@@ -73,6 +77,7 @@ fn cell(mut row: Row, column: usize, layout: &Layout) -> Option<Content> {
             Content::Bad("the cell runs over several lines; is a quote not closed?".to_owned())
         }
         Some(text) if text.is_empty() => Content::Nothing,
-        Some(text) => Content::text(text),
+        Some(text) if str::from_utf8(&text).is_err() => Content::Bad(NOT_UTF8.to_owned()),
+        Some(text) => holds.content(text),
     })
 }

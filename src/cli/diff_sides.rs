@@ -1,0 +1,52 @@
+//! Starts the two sides of a `diff`, as parsers or as validators, and makes sure that they are two.
+
+use anyhow::Result;
+
+use super::exit::bad_input;
+use super::parser_choice::{Choice, Kind, start, variant};
+use crate::model::Op;
+use crate::parsers::Parser;
+use crate::parsers::launch::function::Role;
+use crate::parsers::worker::Worker;
+
+pub(super) fn start(choice: &Choice, names: [&str; 2]) -> Result<Vec<Worker>> {
+    let kinds = [choice.kind(names[0])?, choice.kind(names[1])?];
+    let mut pair = start::each(choice, &names);
+    // A function that gives no components may be a check. If it cannot be loaded, that fails again.
+    if kinds == [Kind::Function; 2] && pair.iter().all(Result::is_err) {
+        pair = names.map(|name| start::function(choice, name, Role::Check)).into();
+    }
+    let pair: Vec<Worker> = pair.into_iter().collect::<Result<_>>()?;
+    let only_decides = |worker: &Worker| worker.can_decide() && !worker.supports(Op::Parse);
+    Ok(if pair.iter().all(only_decides) {
+        pair.into_iter().map(Worker::into_validator).collect()
+    } else {
+        pair
+    })
+}
+
+/// Its version, with that of the package whose release was asked for.
+pub(super) fn describe(worker: &Worker) -> String {
+    let package = variant(worker.name()).ok().and_then(|(_, variant)| variant.package);
+    let library =
+        worker.libraries().iter().find(|(name, _)| package.as_ref().is_some_and(|it| it.is_named(name)));
+    let library = library.map(|(name, version)| format!(", {name} {version}")).unwrap_or_default();
+    format!("{} ({}{library})", worker.name(), worker.version())
+}
+
+/// An option that reaches both sides, or a release that is installed already, would end in "No change".
+pub(super) fn check_they_differ(choice: &Choice, [old, new]: [&Worker; 2]) -> Result<()> {
+    let subject = |worker: &Worker| -> Result<_> {
+        let function = choice.function(worker.name())?.map(|function| function.call);
+        Ok((function, choice.bundled(worker.name()).map(|bundled| bundled.name)))
+    };
+    let same_code = subject(old)? == subject(new)? && subject(old)? != (None, None);
+    if same_code && old.version() == new.version() && old.libraries() == new.libraries() {
+        return Err(bad_input(format!(
+            "both sides are the same: {} and {}. Give each its own @VERSION, @pypi:, @npm: or @runtime:PATH, or compare them anyway with --same-versions",
+            describe(old),
+            describe(new)
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! Examines batches of the user's inputs on all cores, and hands the results on in the order of the batches.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::Scope;
+
+use anyhow::Result;
+
+use super::session;
+use crate::model::{Case, Op, Purpose, Request};
+use crate::oracle::{Examination, Oracle};
+
+/// To start every parser once more for each core pays only after so many batches.
+const ALONE: usize = 16;
+/// So many batches wait for each thread, which bounds the memory.
+const AHEAD: usize = 3;
+
+/// Starts more oracles with the same parsers.
+pub(super) type Copies<'a> = &'a dyn Fn() -> Result<Vec<Oracle>>;
+
+pub(super) type Examined = (Vec<Case>, Vec<Examination>);
+type Task = (Vec<Case>, Sender<Result<Examined>>);
+
+pub(super) struct Examiners<'scope, 'env> {
+    scope: &'scope Scope<'scope, 'env>,
+    oracle: &'env Oracle,
+    copies: Copies<'env>,
+    purpose: Purpose,
+    threads: Vec<Sender<Task>>,
+    pending: VecDeque<Receiver<Result<Examined>>>,
+    batches: usize,
+}
+
+impl<'scope, 'env> Examiners<'scope, 'env> {
+    pub(super) fn new(
+        scope: &'scope Scope<'scope, 'env>,
+        oracle: &'env Oracle,
+        copies: Copies<'env>,
+        purpose: Purpose,
+    ) -> Self {
+        Self { scope, oracle, copies, purpose, threads: Vec::new(), pending: VecDeque::new(), batches: 0 }
+    }
+
+    pub(super) fn add(&mut self, batch: Vec<Case>) -> Result<()> {
+        if self.batches == ALONE {
+            for oracle in (self.copies)()? {
+                let ((sender, tasks), purpose) = (mpsc::channel::<Task>(), self.purpose);
+                self.scope.spawn(move || {
+                    tasks
+                        .into_iter()
+                        .try_for_each(|(batch, reply)| reply.send(examine(&oracle, batch, purpose)))
+                        .ok()
+                });
+                self.threads.push(sender);
+            }
+        }
+        self.batches += 1;
+        let (reply, result) = mpsc::channel();
+        match self.threads.len() {
+            0 => drop(reply.send(examine(self.oracle, batch, self.purpose))),
+            count => drop(self.threads[self.batches % count].send((batch, reply))),
+        }
+        self.pending.push_back(result);
+        Ok(())
+    }
+
+    /// The oldest batch, if the threads have enough to do without it or the input has ended.
+    pub(super) fn next(&mut self, has_ended: bool) -> Result<Option<Examined>> {
+        if !has_ended && self.pending.len() <= AHEAD * self.threads.len() {
+            return Ok(None);
+        }
+        self.pending.pop_front().map(|result| result.recv()?).transpose()
+    }
+}
+
+/// The oracle takes one operation at a time, and the results go on in the order of the lines.
+fn examine(oracle: &Oracle, batch: Vec<Case>, purpose: Purpose) -> Result<Examined> {
+    let examine = |&op: &Op| {
+        let requests: Vec<Request<'_>> =
+            batch.iter().filter(|case| case.op == op).map(|case| case.request(purpose)).collect();
+        oracle.examine_all(&requests).into_iter()
+    };
+    let mut by_op: BTreeMap<Op, _> = Op::ALL.iter().map(|op| (*op, examine(op))).collect();
+    session::check(oracle)?;
+    let next = |case: &Case| by_op.get_mut(&case.op).and_then(Iterator::next).expect("one for each");
+    let examinations = batch.iter().map(next).collect();
+    Ok((batch, examinations))
+}
