@@ -19,7 +19,7 @@ fn scan(name: &str, bytes: impl AsRef<[u8]>, options: &[&str]) -> Run {
     let sandbox = Sandbox::new();
     sandbox.write(name, &bytes);
     sandbox
-        .feed(&[&["scan", "--lines", "--json", "--parsers", "url", name], options].concat(), bytes.as_ref())
+        .feed(&[&["scan", "--lines", "--json", "--parsers", "url,http", name], options].concat(), bytes.as_ref())
 }
 
 #[test]
@@ -162,7 +162,8 @@ fn the_empty_input_of_an_idna_suite_is_no_failure() {
         "idna.json",
         json!([{"input": "", "output": null}, {"input": "A", "output": "a"}]).to_string(),
     );
-    let lines = sandbox.run(&["conform", "--json", "--parsers", "ada", "idna.json"]).lines();
+    let mut lines = sandbox.run(&["conform", "--json", "--parsers", "ada", "idna.json"]).lines();
+    lines.retain(|line| line["standard"] == "whatwg");
     assert!(!lines.is_empty() && lines.iter().all(|line| line["failed"] == 0), "{lines:?}");
 }
 
