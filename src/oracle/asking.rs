@@ -1,6 +1,6 @@
 //! Puts a request in a way that a parser has, and makes its answer one that can be compared.
 
-use crate::model::{Case, Op, Purpose, Reading, Request, Setter};
+use crate::model::{Case, Op, Purpose, Reading, Request, Setter, Standard};
 use crate::operations::relative;
 use crate::parsers::Parser;
 
@@ -15,7 +15,11 @@ pub(super) fn to_parse(parser: &dyn Parser, text: &[u8]) -> Case {
 
 pub(super) fn parse_all(parser: &dyn Parser, texts: &[&[u8]], purpose: Purpose) -> Vec<Reading> {
     let cases: Vec<Case> = texts.iter().map(|text| to_parse(parser, text)).collect();
-    if cases.first().is_none_or(|case| !parser.supports(case.op)) {
+    // Only the URL Standard says that to set `href` is to parse.
+    let can_parse = |case: &Case| {
+        parser.supports(case.op) && (case.op == Op::Parse || parser.standard() == Standard::Whatwg)
+    };
+    if !cases.first().is_some_and(can_parse) {
         return vec![Reading::skipped(); cases.len()];
     }
     parser.read_all(&cases.iter().map(|case| case.request(purpose)).collect::<Vec<_>>())

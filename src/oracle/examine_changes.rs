@@ -21,8 +21,19 @@ pub(super) fn batch(
         let texts: Vec<Texts<'_>> =
             requests.iter().zip(&all).map(|(request, it)| texts(subject.id, request, &it.readings)).collect();
         let parsed = parse_and_check(&*subject.parser, &texts, purpose);
-        for ((request, examination), [base, other]) in requests.iter().zip(&mut all).zip(parsed) {
+        for ((request, examination), [mut base, mut other]) in requests.iter().zip(&mut all).zip(parsed) {
             let turn = Turn { participants, subject: subject.id, request };
+            // A subject that cannot be asked to parse is taken to read its URLs rightly.
+            let is_unknown = |reading: &Option<Reading>| {
+                !subject.parser.supports(Op::Parse)
+                    && reading.as_ref().is_some_and(|it| it.outcome == Outcome::Skipped)
+            };
+            if is_unknown(&base) {
+                base = Some(turn.right_reading(request.base));
+            }
+            if is_unknown(&other) && request.op == Op::Relative {
+                other = Some(turn.right_reading(request.input));
+            }
             match examination.readings[subject.id].outcome {
                 Outcome::Skipped => {}
                 _ if request.op == Op::Relative => turn.judge_relative(examination, base, other),
@@ -181,18 +192,15 @@ impl Turn<'_> {
         );
     }
 
-    /// Whether a text is a valid URL, and the subject reads and writes it as one of the same meaning.
-    fn reads_rightly(&self, text: &[u8], reading: &Option<Reading>) -> bool {
+    fn right_reading(&self, input: &[u8]) -> Reading {
         let standard =
             if self.subject.standard == Standard::Whatwg { Standard::Whatwg } else { Standard::Rfc3986 };
-        let read = |input| {
-            references::of(standard).read(&Request {
-                op: Op::Parse,
-                input,
-                base: b"",
-                purpose: Purpose::Search,
-            })
-        };
+        references::of(standard).read(&Request { op: Op::Parse, input, base: b"", purpose: Purpose::Search })
+    }
+
+    /// Whether a text is a valid URL, and the subject reads and writes it as one of the same meaning.
+    fn reads_rightly(&self, text: &[u8], reading: &Option<Reading>) -> bool {
+        let (standard, read) = (self.subject.standard, |input| self.right_reading(input));
         let (Some(reading), right) = (reading, read(text)) else { return false };
         let is_right = |other: &Reading| match standard {
             Standard::Whatwg => other.is_accepted() && right.differences(other).is_empty(),

@@ -75,7 +75,7 @@ pub(super) fn without_cause(finding: &Finding) -> String {
             "Changed: {actual} no longer gives the answer that was recorded when it was accepted. If that is meant, accept this."
         ),
         (None, Verdict::Slow) => format!(
-            "Slow: the CPU time of {actual} grows faster than the input {}. A limit on the length bounds it.",
+            "Slow: the CPU time of {actual} grows faster than the input {}. A limit on the length helps only if it is well below the size that takes a second.",
             finding.growth.as_ref().map(|growth| super::growth::pattern(&growth.pattern)).unwrap_or_default()
         ),
         (None, Verdict::Crash) => format!("Unexplained: {actual} gives no answer."),

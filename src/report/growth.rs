@@ -34,7 +34,7 @@ pub(super) fn measured(growth: &Growth) -> String {
 pub(crate) fn bug_report(finding: &Finding, growth: &Growth) -> String {
     let rows: String = cells(growth).map(|cells| row(&cells.each_ref().map(String::as_str))).collect();
     format!(
-        "# The time of `{}` grows faster than the length of the {}\n\n- Input: {}\n- Effect: {}\n\n{}{rows}\nFound by urldiff.\n",
+        "# The time of `{}` grows faster than the length of the {}\n\n- Input: {}\n- Effect: {}\n\n{}{rows}\nFound by urldiff. To measure it again, call the parser on that input for each n.\n",
         finding.op,
         finding.component,
         pattern(&growth.pattern),

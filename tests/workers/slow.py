@@ -14,3 +14,12 @@ def exponential(url):
 
 def linear(url):
     return hashlib.sha256(url.encode() * 200).digest()[0] > 0
+
+
+def limited(url):
+    return len(url) < 256 and bool(re.match(r"https://([a-z0-9]+)*\.example$", url))
+
+
+def hangs(url):
+    while "%" in url:
+        pass

@@ -10,7 +10,7 @@ use crate::cli::output::{print, remark};
 use crate::cli::parser_choice::start;
 use crate::cli::search_jobs::schedule;
 use crate::cli::session::{self, Session};
-use crate::cli::{completeness, recorded_answers};
+use crate::cli::{completeness, recorded_answers, timed_subjects};
 use crate::model::safe_text;
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
@@ -118,7 +118,11 @@ impl Accept {
     /// Those that the findings blame, and with `--all` every one that takes part.
     fn parsers(&self, session: &Session, changes: &[Finding], others: &[Finding]) -> Result<Vec<Worker>> {
         let choice = &session.choice;
-        let mut parsers = if self.all { start::chosen(&session.of_project().choice)? } else { Vec::new() };
+        let mut parsers = if self.all {
+            timed_subjects::parsers_beside(&session.of_project().choice, &session.catalog()?)?
+        } else {
+            Vec::new()
+        };
         let blamed: BTreeSet<&str> = changes
             .iter()
             .chain(others)

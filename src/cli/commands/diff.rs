@@ -15,7 +15,7 @@ use crate::cli::output::{print, remark};
 use crate::cli::search_jobs::schedule;
 use crate::cli::search_jobs::workers::{self, Prepared, Running};
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, completeness, diff_sides, interrupt};
+use crate::cli::{argument_values, completeness, diff_sides, interrupt, timed_subjects};
 use crate::model::json::json_line;
 use crate::model::{Op, Purpose, Reading};
 use crate::oracle::{Examination, Oracle};
@@ -81,6 +81,8 @@ enum FailOn {
 
 /// One part in so many of the time goes into the search for slow inputs.
 const FOR_GROWTH: u32 = 5;
+/// A search of fewer has not even got through its seeds.
+const FEWEST_INPUTS: usize = 200;
 
 impl Diff {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
@@ -156,7 +158,9 @@ impl Diff {
         let budget =
             Budget { runs: self.runs.map(|runs| runs.get().div_ceil(100)), deadline, stop: Some(stop) };
         let search = |worker: Worker| {
-            Ok((growth::hunt(&worker, ops, &words, seed, budget).map_err(anyhow::Error::msg)?.found, worker))
+            let hunted = growth::hunt(&worker, ops, &words, seed, budget).map_err(anyhow::Error::msg)?;
+            timed_subjects::note_gaps(worker.name(), &hunted);
+            Ok((hunted.found, worker))
         };
         let (found, pair): (Vec<_>, Vec<_>) = schedule::in_parallel(pair, search, || ())?.into_iter().unzip();
         let mut changes = Vec::new();
@@ -212,7 +216,11 @@ impl Diff {
             schedule::in_parallel(oracles.into_iter().enumerate(), run_job, || ())?.into_iter().unzip();
         LostAbilities::report(&lost, &self.new);
         let changes = changes.into_iter().fold(Changes::default(), Changes::merge).into_list();
-        summarize(compared.into_inner(), "")?;
+        let compared = compared.into_inner();
+        summarize(compared, "")?;
+        if compared < FEWEST_INPUTS && self.runs.is_none() {
+            completeness::gap("the sides were too slow for a search in this time; give it more --time");
+        }
         if !is_any_accepted.into_inner() {
             completeness::gap(
                 "both sides refused every input. Give --dict, or a file of inputs that they accept",

@@ -96,12 +96,7 @@ impl Growth {
                     stop: Some(stop),
                 };
                 let mut hunted = hunt(&worker, ops, &words, seed, budget).map_err(anyhow::Error::msg)?;
-                if hunted.aborts > 0 {
-                    let (name, times) = (worker.name(), counted(hunted.aborts, "long input"));
-                    completeness::gap(format_args!(
-                        "{name} aborted on {times}, which could not be timed. `urldiff fuzz` looks for crashes"
-                    ));
-                }
+                timed_subjects::note_gaps(worker.name(), &hunted);
                 let found = hunted.found.drain(..).map(|(op, growth)| finding_of_growth(&worker, op, growth));
                 results.push((found.collect(), hunted));
             }

@@ -92,18 +92,21 @@ pub(super) fn run(
     }
     let mut timed = BTreeMap::new();
     for Record { finding, .. } in records.iter().filter(|record| record.finding.verdict == Verdict::Slow) {
-        let result = timed_subjects::is_still_slow(&session.choice, &trust, finding);
-        if matches!(result, Ok(true)) {
-            found.insert(finding.id.clone(), finding.clone());
+        let result = timed_subjects::time_again(&session.choice, &trust, finding);
+        if let Ok(Some(today)) = &result {
+            found.insert(today.id.clone(), today.clone());
         }
-        timed.insert(&finding.id, result);
+        timed.insert(&finding.id, result.map(|today| today.map(|today| today.id)));
     }
     renamed_findings::keep_accepted(&oracle, &mut catalog, found.values())?;
     let mut rows: Vec<Row<'_>> = Vec::new();
     for record in records.iter().filter(|record| record.finding.verdict != Verdict::Changed) {
         let (result, note) = match bypasses.get(&record.finding.id) {
-            _ if matches!(timed.get(&record.finding.id), Some(Ok(false))) => {
+            _ if matches!(timed.get(&record.finding.id), Some(Ok(None))) => {
                 (Replayed::Fixed, "it is no longer slow".to_owned())
+            }
+            _ if matches!(timed.get(&record.finding.id), Some(Ok(Some(id))) if *id != record.finding.id) => {
+                (Replayed::Skipped, "its time now grows in another order".to_owned())
             }
             _ if timed.get(&record.finding.id).is_some_and(Result::is_err) => {
                 let problem = timed[&record.finding.id].as_ref().expect_err("it was tested");
@@ -160,7 +163,7 @@ pub(super) fn run(
 /// Unless the user has chosen, the whole catalog is meant, and so every parser that it is about.
 fn start_parsers(session: &Session, catalog: &Catalog) -> Result<Oracle> {
     let choice = &session.choice;
-    let mut parsers = start::chosen(choice)?;
+    let mut parsers = timed_subjects::parsers_beside(choice, catalog)?;
     let mut absent = BTreeSet::new();
     if !choice.is_narrowed() {
         let occurring = catalog

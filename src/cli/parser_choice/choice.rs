@@ -284,6 +284,11 @@ impl Choice {
         }
     }
 
+    pub(in crate::cli) fn leave_out(&mut self, function: &str) {
+        self.functions.remove(function);
+        self.chosen.iter_mut().for_each(|chosen| chosen.retain(|name| name != function));
+    }
+
     /// Those that the file defines, and neither searches nor audits.
     pub(in crate::cli) fn left_out(&self) -> Vec<&str> {
         let is_used = |name: &&String| {

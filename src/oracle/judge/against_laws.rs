@@ -77,7 +77,7 @@ pub(in crate::oracle) fn misread(
     let written = plain_split::reference(output);
     let miswritten = worst_change(object, &written);
     let (severity, component) = match again.outcome {
-        Outcome::Skipped => return None,
+        Outcome::Skipped => miswritten?,
         Outcome::Accepted => worst_change(object, again)?,
         // Another parser may well take it, and go by what is written.
         Outcome::Rejected => miswritten.unwrap_or((Severity::Low, setter.component()?)),

@@ -12,6 +12,7 @@ use crate::oracle::causes::{Cause, field_rewrites};
 use crate::oracle::{asking, mismatch};
 use crate::parsers::ask;
 use crate::parsers::{Parser, Standard};
+use crate::strict::parts::Parts;
 use crate::strict::split;
 
 pub(in crate::oracle) fn measure(parser: &dyn Parser) -> Profile {
@@ -129,6 +130,16 @@ impl<'a> Trial<'a> {
             || !moved.and(actual.exposed).is_empty()
     }
 
+    /// A parser that refuses every port refuses the port 0 too, but not for its being 0.
+    fn refuses_more(&self, example: &Case) -> bool {
+        let control = Case { input: with_plain_values(&example.input), ..example.clone() };
+        let request = control.request(Purpose::Search);
+        let profile = Profile::of(self.subject.parser.standard(), [self.cause]);
+        example.op == Op::Parse
+            && [Mask::MAX, 0].iter().all(|&on| profile.predict(&request, on).0.is_accepted())
+            && self.subject.read(request).outcome == Outcome::Rejected
+    }
+
     /// Whether the parser shows the cause on every example, and the others cannot account for them all.
     fn is_needed_beside(&self, others: &[&'static Cause]) -> bool {
         let standard = self.subject.parser.standard();
@@ -147,7 +158,25 @@ impl<'a> Trial<'a> {
                 && self.is_visible(&request, actual)
                 && with.0 < UNEXPLAINED
                 && with < bare
+                && !(actual.outcome == Outcome::Rejected && self.refuses_more(case))
         });
         is_shown && is_needed
     }
+}
+
+/// A URL with the same components, and the same kind of host, in which nothing is odd.
+fn with_plain_values(url: &[u8]) -> Vec<u8> {
+    let parts = split::reference(url);
+    let plain = |field: Option<&[u8]>, value: &'static [u8]| field.map(|_| value);
+    let is_literal = parts.host.is_some_and(|host| host.starts_with(b"["));
+    Parts {
+        userinfo: plain(parts.userinfo, b"u"),
+        host: plain(parts.host, if is_literal { b"[2001:db8::1]" } else { b"a.example" }),
+        port: plain(parts.port, b"81"),
+        path: if parts.path.starts_with(b"/") { b"/p" } else { parts.path },
+        query: plain(parts.query, b"q"),
+        fragment: plain(parts.fragment, b"f"),
+        ..parts
+    }
+    .recompose()
 }

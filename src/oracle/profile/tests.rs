@@ -51,6 +51,16 @@ fn a_linked_crate_is_granted_nothing_that_the_search_has_not_seen_it_do() {
 }
 
 #[test]
+fn a_parser_that_refuses_every_port_is_not_said_to_refuse_some() {
+    let refuses_ports = |request: &Request<'_>, reading: Reading| match reading.value(Component::Port) {
+        Some(_) => Reading::rejected(request, ""),
+        None => as_it_is(request, reading),
+    };
+    assert_eq!(measured(model(&[], refuses_ports)).0, [""; 0]);
+    assert_eq!(measured(model(&["port-zero-refused"], as_it_is)).0, ["port-zero-refused"]);
+}
+
+#[test]
 fn a_wide_deviation_does_not_bring_the_narrow_ones_that_it_covers() {
     for name in ["unknown-scheme-refused", "empty-segments-dropped", "rootless-path-refused"] {
         assert_eq!(measured(model(&[name], as_it_is)).0, [name]);

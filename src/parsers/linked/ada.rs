@@ -16,6 +16,25 @@ pub(super) const CRATE: Crate = Crate {
         (Op::Normalize, "ada_url::Url::parse(input, None)"),
         (Op::Resolve, "ada_url::Url::parse(input, Some(base))"),
         (
+            Op::Set,
+            r#"{
+        let (mut url, (name, value)) = (ada_url::Url::parse(base, None).unwrap(), input.split_once('=').unwrap());
+        match name {
+            "href" => _ = url.set_href(value),
+            "protocol" => _ = url.set_protocol(value),
+            "username" => _ = url.set_username(Some(value)),
+            "password" => _ = url.set_password(Some(value)),
+            "host" => _ = url.set_host(Some(value)),
+            "hostname" => _ = url.set_hostname(Some(value)),
+            "port" => _ = url.set_port(Some(value)),
+            "pathname" => _ = url.set_pathname(Some(value)),
+            "search" => _ = url.set_search(Some(value)),
+            _ => _ = url.set_hash(Some(value)),
+        }
+        url.to_string()
+    }"#,
+        ),
+        (
             Op::Query,
             "ada_url::UrlSearchParams::parse(input).unwrap().entries()\n        \
              .map(|(key, value)| [key, value].map(|text| text.as_bytes().escape_ascii().to_string()))\n        \

@@ -19,6 +19,23 @@ pub(super) const CRATE: Crate = Crate {
         (Op::Normalize, "url::Url::parse(input)"),
         (Op::Resolve, "url::Url::parse(base).and_then(|base| base.join(input))"),
         (Op::Target, r#"url::Url::parse(&format!("http://a.example{input}"))"#),
+        (
+            Op::Set,
+            r#"{
+        let (mut url, (name, value)) = (url::Url::parse(base).unwrap(), input.split_once('=').unwrap());
+        match name {
+            "protocol" => _ = url.set_scheme(value),
+            "username" => _ = url.set_username(value),
+            "password" => _ = url.set_password(Some(value).filter(|_| !value.is_empty())),
+            "host" | "hostname" => _ = url.set_host(Some(value)),
+            "port" => _ = url.set_port(value.parse().ok()),
+            "pathname" => _ = url.set_path(value),
+            "search" => _ = url.set_query(Some(value.strip_prefix('?').unwrap_or(value)).filter(|_| !value.is_empty())),
+            _ => _ = url.set_fragment(Some(value.strip_prefix('#').unwrap_or(value)).filter(|_| !value.is_empty())),
+        }
+        url.to_string()
+    }"#,
+        ),
         (Op::Relative, "url::Url::parse(base).unwrap().make_relative(&url::Url::parse(input).unwrap())"),
     ],
 };
@@ -28,13 +45,41 @@ pub(super) const QUIRKS: Crate = Crate {
     name: "url+quirks",
     ops: &[Op::Set],
     read: |request| changed(request, by_quirks),
-    snippets: &[],
+    snippets: &[(
+        Op::Set,
+        r#"{
+        let (mut url, (name, value)) = (url::Url::parse(base).unwrap(), input.split_once('=').unwrap());
+        match name {
+            "protocol" => _ = url::quirks::set_protocol(&mut url, value),
+            "username" => _ = url::quirks::set_username(&mut url, value),
+            "password" => _ = url::quirks::set_password(&mut url, value),
+            "host" => _ = url::quirks::set_host(&mut url, value),
+            "hostname" => _ = url::quirks::set_hostname(&mut url, value),
+            "port" => _ = url::quirks::set_port(&mut url, value),
+            "pathname" => _ = url::quirks::set_pathname(&mut url, value),
+            "search" => _ = url::quirks::set_search(&mut url, value),
+            _ => _ = url::quirks::set_hash(&mut url, value),
+        }
+        url.to_string()
+    }"#,
+    )],
     ..CRATE
 };
 
 /// `path_segments_mut`
-pub(super) const SEGMENTS: Crate =
-    Crate { name: "url+segments", read: |request| changed(request, by_segments), ..QUIRKS };
+pub(super) const SEGMENTS: Crate = Crate {
+    name: "url+segments",
+    read: |request| changed(request, by_segments),
+    snippets: &[(
+        Op::Set,
+        r#"{
+        let (mut url, (_, value)) = (url::Url::parse(base).unwrap(), input.split_once('=').unwrap());
+        url.path_segments_mut().unwrap().clear().extend(value[1..].split('/'));
+        url.to_string()
+    }"#,
+    )],
+    ..QUIRKS
+};
 
 #[inline]
 fn read(request: &Request<'_>) -> Reading {

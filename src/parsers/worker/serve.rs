@@ -41,7 +41,11 @@ pub(crate) fn serve_fields(parser: &dyn Parser, version: &str, fields: Component
             continue;
         }
         let case = protocol::parse_request(&line).map_err(io::Error::other)?;
-        writeln!(output, "{}", protocol::reply_line(&ask(parser, &case.request(Purpose::Display))))?;
+        let mut reading = ask(parser, &case.request(Purpose::Display));
+        // For `relative`, a reference also says where its answer leads.
+        (reading.exposed, reading.present) =
+            (reading.exposed.and(case.op.fields()), reading.present.and(case.op.fields()));
+        writeln!(output, "{}", protocol::reply_line(&reading))?;
     }
     output.flush()
 }

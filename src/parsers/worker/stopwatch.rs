@@ -13,6 +13,8 @@ pub(crate) struct Stopwatch {
     connection: Option<Connection>,
     /// How often an input ended the process, which then has no time.
     pub aborts: usize,
+    /// An input that got no answer in as long as makes a hang.
+    pub hung_on: Option<Case>,
 }
 
 /// `None` if the worker was not done in time. An error if it can give no more answers.
@@ -20,7 +22,7 @@ pub(crate) type Timed = Result<Option<Duration>, String>;
 
 impl Stopwatch {
     pub(super) fn new(launch: Launch, is_validator: bool) -> Self {
-        Self { launch, is_validator, connection: None, aborts: 0 }
+        Self { launch, is_validator, connection: None, aborts: 0, hung_on: None }
     }
 
     /// The next input goes to a process that has no answer in a cache.
@@ -39,7 +41,12 @@ impl Stopwatch {
             &mut Vec::new(),
         ) {
             Ok(()) => self.connection = Some(connection),
-            Err(Trouble::TimedOut) => return Ok(None),
+            Err(Trouble::TimedOut) => {
+                if patience >= 2 * PATIENCE {
+                    self.hung_on = Some(case.clone());
+                }
+                return Ok(None);
+            }
             Err(Trouble::Broken(problem)) => return Err(self.naming(&problem)),
             Err(Trouble::Ended(_)) => {
                 self.aborts += 1;

@@ -16,6 +16,8 @@ use crate::search::driver::Budget;
 use crate::search::minimize::minimize;
 use crate::search::words::Word;
 
+/// Many checks refuse what is longer than about one of these, and are slow just below it.
+const UNDER_USUAL_LIMITS: [usize; 3] = [60, 250, 2000];
 const SHORT: usize = 3000;
 const LONG: usize = 8 * SHORT;
 /// Eight times the length may take so many times as long, before that is suspect.
@@ -33,6 +35,8 @@ pub(crate) struct Hunted {
     /// The directed patterns that there were, and those for which there was no time.
     pub directed: [usize; 2],
     pub aborts: usize,
+    /// A hang ends the search, since each further one would take seconds.
+    pub hung_on: Option<Case>,
 }
 
 struct Hunter<'a> {
@@ -73,8 +77,11 @@ pub(crate) fn hunt(
         let candidates = Candidates::new(worker, op, words, seed, for_parents);
         worker.failure().map_or(Ok(()), Err)?;
         hunter.search(op, candidates, Budget { deadline: share.map(|share| now + share), ..budget })?;
+        if hunter.stopwatch.hung_on.is_some() {
+            break;
+        }
     }
-    Ok(Hunted { aborts: hunter.stopwatch.aborts, ..hunter.hunted })
+    Ok(Hunted { aborts: hunter.stopwatch.aborts, hung_on: hunter.stopwatch.hung_on, ..hunter.hunted })
 }
 
 impl Hunter<'_> {
@@ -96,7 +103,10 @@ impl Hunter<'_> {
                 }
             }
             let has_done_its_least = self.hunted.tried >= FEWEST_PATTERNS || !self.hunted.found.is_empty();
-            if budget.is_stopped() || budget.is_over() && has_done_its_least {
+            if budget.is_stopped()
+                || self.stopwatch.hung_on.is_some()
+                || budget.is_over() && has_done_its_least
+            {
                 break;
             }
         }
@@ -108,6 +118,12 @@ impl Hunter<'_> {
     /// Only a pattern that takes longer than most, and one in eight of the others, is also tried at length.
     fn is_suspect(&mut self, op: Op, pattern: &Pattern) -> Result<bool, String> {
         let patience = SCREENING_PATIENCE + 20 * self.usual;
+        for limit in UNDER_USUAL_LIMITS {
+            let count = pattern.count_in(limit.saturating_sub(pattern.case(op, 0).input.len()));
+            if self.stopwatch.by_clock(&pattern.case(op, count), patience)?.is_none() {
+                return Ok(true);
+            }
+        }
         let mut time =
             |length, patience| self.stopwatch.by_clock(&pattern.case(op, pattern.count_in(length)), patience);
         let Some(short) = time(SHORT, patience)? else { return Ok(true) };
@@ -155,7 +171,12 @@ impl Hunter<'_> {
     }
 
     fn is_exponential(&mut self, op: Op, pattern: &Pattern) -> Result<bool, String> {
-        Ok(self.stopwatch.by_clock(&pattern.case(op, 64), SCREENING_PATIENCE)?.is_none())
+        for count in [32, 64] {
+            if self.stopwatch.by_clock(&pattern.case(op, count), SCREENING_PATIENCE)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn follow_up(&mut self, op: Op, pattern: Pattern) -> Result<(), String> {

@@ -30,9 +30,11 @@ pub(super) fn measure(
     op: Op,
     pattern: &Pattern,
 ) -> Result<Option<Growth>, String> {
-    let Some(count) = slow_count(stopwatch, op, pattern)?.filter(|&count| count >= 8) else {
-        return Ok(None);
-    };
+    let Some(count) = slow_count(stopwatch, op, pattern)? else { return Ok(None) };
+    if count < 8 {
+        // No growth can be seen in so few. The stopwatch notes it if this is a hang.
+        return stopwatch.by_clock(&pattern.case(op, count), PATIENCE / 2).map(|_| None);
+    }
     // An exponential cost is too small to measure at a quarter of its size.
     if count <= 256 {
         let close = points(stopwatch, op, pattern, [count - count / 4, count - count / 8, count])?;
@@ -44,7 +46,7 @@ pub(super) fn measure(
         .and_then(|points| Growth::of(pattern, points)))
 }
 
-/// Doubles the count until an input is slow, and bisects if it is then too slow.
+/// Raises the count by half until an input is slow, and bisects if it is then too slow.
 fn slow_count(stopwatch: &mut Stopwatch, op: Op, pattern: &Pattern) -> Result<Option<usize>, String> {
     let most = pattern.count_in(Case::MAX_LENGTH - pattern.case(op, 0).len().min(Case::MAX_LENGTH));
     let (mut quick, mut too_slow, mut count) = (0, None, 6);
@@ -58,7 +60,7 @@ fn slow_count(stopwatch: &mut Stopwatch, op: Op, pattern: &Pattern) -> Result<Op
             Some(too_slow) if too_slow - quick <= 1 + quick / 32 => return Ok(Some(too_slow)),
             Some(too_slow) => quick.midpoint(too_slow),
             None if count >= most => return Ok(None),
-            None => most.min(2 * count),
+            None => most.min(count + count / 2),
         };
     }
 }

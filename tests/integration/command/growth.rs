@@ -25,6 +25,10 @@ fn a_quadratic_regex_is_one_finding_until_it_is_fixed() {
     assert!(finding["witness"].as_str().unwrap().len() < 50);
     sandbox.run(&["report", "--format", "html"]).exits(0).says("<polyline");
     sandbox.run(&["replay"]).exits(1);
+    let named = "--parsers=python:slow.py:quadratic";
+    sandbox.run(&["accept", "--all", "--reason", "known", named]).exits(0);
+    sandbox.write("slow.py", sandbox.read("slow.py").replace(r"\s+$", r"(\s+)+$"));
+    sandbox.run(&["replay", named]).exits(1).says("exponential-in");
     sandbox.write("slow.py", "def quadratic(url):\n    return url == url.rstrip()\n");
     sandbox.run(&["replay"]).exits(0).says("no longer slow");
 }
@@ -36,6 +40,23 @@ fn an_exponential_regex_is_high() {
         found.iter().any(|it| it["growth"]["order"] == "exponential" && it["severity"] == "high"),
         "{found:?}"
     );
+}
+
+#[test]
+fn a_limit_on_the_length_does_not_hide_an_exponential_regex() {
+    growth(&with_validators(), "python:slow.py:limited", "600").exits(1).says("exponential");
+}
+
+#[test]
+fn a_hang_is_no_pass() {
+    growth(&with_validators(), "python:slow.py:hangs", "600").exits(3).says("hangs on");
+}
+
+#[test]
+fn the_references_and_the_guards_are_timed_in_every_operation() {
+    let options =
+        ["growth", "--parsers", "strict,whatwg,strict-target", "--runs", "10", "--seed", "1", "--time", "1h"];
+    Sandbox::new().run(&options).exits(0).says("4 subjects");
 }
 
 #[test]

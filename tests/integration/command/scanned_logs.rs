@@ -18,8 +18,10 @@ fn affected(run: &Run) -> Vec<Value> {
 fn scan(name: &str, bytes: impl AsRef<[u8]>, options: &[&str]) -> Run {
     let sandbox = Sandbox::new();
     sandbox.write(name, &bytes);
-    sandbox
-        .feed(&[&["scan", "--lines", "--json", "--parsers", "url,http", name], options].concat(), bytes.as_ref())
+    sandbox.feed(
+        &[&["scan", "--lines", "--json", "--parsers", "url,http", name], options].concat(),
+        bytes.as_ref(),
+    )
 }
 
 #[test]

@@ -107,6 +107,33 @@ fn only_the_form_mode_of_serde_qs_minds_the_case_of_an_escape() {
 }
 
 #[test]
+fn a_setter_is_judged_without_a_parser_beside_it() {
+    let sandbox = Sandbox::new();
+    let worker = r#"import sys
+print("urldiff-worker 1 version=1 standard=rfc3986 ops=set fields=scheme,host,path,serialized", flush=True)
+for words in filter(None, map(str.split, sys.stdin)):
+    name, _, host = bytes.fromhex(words[1]).partition(b"=") if len(words) == 3 else (b"", b"", b"")
+    reply = f"ok scheme=78 host={host.hex()} serialized={(b'x://' + host).hex()}"
+    print(reply if name == b"hostname" else "skip", flush=True)
+"#;
+    sandbox.write("worker.py", worker);
+    let set = |base, change| {
+        sandbox.run(&[
+            "compare",
+            "--parsers=mine",
+            "--worker=mine=python3 worker.py",
+            "--op=set",
+            "--base",
+            base,
+            change,
+        ])
+    };
+    set("x://a.example", "hostname=b.example").exits(0);
+    set("x://a.example/p", "hostname=b.example").exits(1).says("set.path.mine");
+    set("x://a.example", "hostname=a.example@b.example").exits(1).says("set.host.mine.again");
+}
+
+#[test]
 fn the_search_finds_them_from_an_empty_corpus() {
     let sandbox = Sandbox::new();
     let search = "fuzz --parsers url,serde-qs --op set,relative,inspect,query --no-seeds --jobs 1 --seed 1 --runs 20000 --time 1h";

@@ -37,7 +37,7 @@ static ESCAPED_SLASH_IN_FILE_PATH: Cause = Cause {
            segments stay in.",
     clauses: &[Rfc(3986, "2.4")],
     examples: &[Of(Op::Inspect, "file:///srv/..%2Fetc")],
-    stance: Stance::Bug,
+    stance: Stance::Permitted,
 };
 
 static SLASH_AFTER_DRIVE_LIKE_END: Cause = Cause {
