@@ -1,6 +1,6 @@
 """Time and memory of `scan` on an access log. Usage: scan_log.py URLDIFF [LINES...]
 
-The log is seeded. One line in a hundred has a backslash, which the scan must count exactly.
+At the first size it also compares one scan on two cores with two separate scans. The log is seeded. One line in a hundred has a backslash, which the scan must count exactly.
 """
 
 import json
@@ -27,19 +27,34 @@ def write_log(path: Path, lines: int) -> None:
             )
 
 
+def scan(urldiff: str, log: Path, lines: int, *commands: list[str]) -> tuple[float, float]:
+    """Runs a scan behind each of these commands, all at once. Gives the seconds, and the MiB of the largest."""
+    start, megabytes = time.monotonic(), 0.0
+    folders = [tempfile.mkdtemp(dir=log.parent) for _ in commands]
+    scans = [
+        subprocess.Popen([*before, urldiff, "scan", "--json", "--dir", folder, log], stdout=subprocess.PIPE)
+        for before, folder in zip(commands, folders)
+    ]
+    for running in scans:
+        assert running.stdout
+        counts = {found["id"]: found["lines"] for found in map(json.loads, running.stdout)}
+        megabytes = max(megabytes, os.wait4(running.pid, 0)[2].ru_maxrss / 1024)
+        assert counts[BACKSLASH] == lines // 100, counts
+    return time.monotonic() - start, megabytes
+
+
 def main(urldiff: str, *sizes: str) -> None:
-    for lines in map(int, sizes or ["1000000", "10000000"]):
+    for place, lines in enumerate(map(int, sizes or ["1000000", "10000000"])):
         with tempfile.TemporaryDirectory() as folder:
             write_log(log := Path(folder, "access.log"), lines)
-            start = time.monotonic()
-            scan = subprocess.Popen([urldiff, "scan", "--json", "--dir", folder, log], stdout=subprocess.PIPE)
-            assert scan.stdout
-            counts = {found["id"]: found["lines"] for found in map(json.loads, scan.stdout)}
-            megabytes = os.wait4(scan.pid, 0)[2].ru_maxrss / 1024
-            assert counts[BACKSLASH] == lines // 100, counts
-            print(
-                f"{lines:,} lines: {time.monotonic() - start:.1f} s, {megabytes:.1f} MiB, {len(counts)} findings"
-            )
+            seconds, megabytes = scan(urldiff, log, lines, [])
+            print(f"{lines:,} lines: {seconds:.1f} s, {megabytes:.1f} MiB")
+            if place == 0:
+                cores = [["taskset", "--cpu-list", core] for core in "01"]
+                (one, _), (apart, _) = scan(urldiff, log, lines, cores[0]), scan(urldiff, log, lines, *cores)
+                print(
+                    f"one core: {one:.1f} s. Two gain {one / seconds:.2f}x, and two separate scans {2 * one / apart:.2f}x"
+                )
 
 
 if __name__ == "__main__":

@@ -124,7 +124,9 @@ def as_parser(call: Call) -> Library:
                 raise BrokenWrapper(f"it gives the {key} {value!r}, which is neither text nor an integer")
         return fields
 
-    return Library(platform.python_version(), {"parse": parse}, ",".join(keys), libraries=imported_libraries())
+    return Library(
+        platform.python_version(), {"parse": parse}, ",".join(keys), libraries=imported_libraries()
+    )
 
 
 def load() -> Library:

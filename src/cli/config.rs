@@ -57,7 +57,11 @@ impl Config {
             Ok(bytes) => {
                 // This goes by the byte order mark, if there is one.
                 let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-                let config = toml::from_str(&text).map_err(|error| bad_input(format!("{FILE}: {error}")))?;
+                let has_one_bracket = text.lines().any(|line| line.trim_start().starts_with("[audit]"));
+                let hint =
+                    if has_one_bracket { "Each audit starts with [[audit]], in two brackets." } else { "" };
+                let config =
+                    toml::from_str(&text).map_err(|error| bad_input(format!("{FILE}: {error}{hint}")))?;
                 Ok(Self { text, ..config })
             }
         }
@@ -73,6 +77,14 @@ impl Config {
         let Some(time) = &self.fuzz.time else { return Ok(Duration::from_secs(60)) };
         argument_values::duration(time.get_ref())
             .map_err(|problem| bad_input(format!("{}: time: {problem}", self.place(time))))
+    }
+
+    /// The inputs that the audits' checks must allow.
+    pub(super) fn examples(&self) -> Vec<String> {
+        let values = self.audit.iter().filter_map(|table| table.get_ref().get("example"));
+        let each =
+            values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+        each.filter_map(|value| value.as_str().map(str::to_owned)).collect()
     }
 
     /// What the audits name under these keys.

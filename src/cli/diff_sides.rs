@@ -1,10 +1,16 @@
-//! Starts the two sides of a `diff`, as parsers or as validators, and makes sure that they are two.
+//! Starts the two sides of a `diff`, as parsers or as validators, and makes sure that comparing them says something.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
+use indicatif::HumanCount;
 
+use super::completeness;
 use super::exit::bad_input;
+use super::output::remark;
 use super::parser_choice::{Choice, Kind, start, variant};
 use crate::model::Op;
+use crate::oracle::Examination;
 use crate::parsers::Parser;
 use crate::parsers::launch::function::Role;
 use crate::parsers::worker::Worker;
@@ -49,4 +55,34 @@ pub(super) fn check_they_differ(choice: &Choice, [old, new]: [&Worker; 2]) -> Re
         )));
     }
     Ok(())
+}
+
+/// How many inputs each side has accepted.
+#[derive(Default)]
+pub(super) struct Acceptances([AtomicUsize; 2]);
+
+impl Acceptances {
+    /// Says whether either side accepts it.
+    pub(super) fn add(&self, examination: &Examination) -> bool {
+        let sides = examination.readings.of_subjects();
+        for (count, reading) in self.0.iter().zip(sides) {
+            count.fetch_add(usize::from(reading.is_accepted()), Relaxed);
+        }
+        sides.iter().any(|reading| reading.is_accepted())
+    }
+
+    /// A list of invalid URLs may well be refused by two parsers, so `needs_one` is not always so.
+    pub(super) fn tell(self, needs_one: bool) {
+        let [old, new] = self.0.map(|count| count.into_inner() as u64);
+        remark(format_args!(
+            "The old side accepted {}, and the new one {}.",
+            HumanCount(old),
+            HumanCount(new)
+        ));
+        if needs_one && old + new == 0 {
+            completeness::gap(
+                "both sides refused every input. A check must return true or a URL to allow one; if it does, give a file of inputs that it allows",
+            );
+        }
+    }
 }

@@ -17,6 +17,8 @@ pub(crate) mod guide;
 pub(crate) mod long_inputs;
 pub(crate) mod minimize;
 pub(crate) mod mutator;
+#[cfg(feature = "cli")]
+pub(crate) mod neighbours;
 pub(crate) mod novelty;
 #[cfg(feature = "cli")]
 pub(crate) mod pacing;

@@ -24,9 +24,7 @@ def test_sarif_is_valid_and_points_into_the_checkout(catalog):
         assert (
             catalog.parent / result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
         ).is_file()
-    assert len({result["partialFingerprints"]["urldiffId/v1"] for result in results}) == len(
-        results
-    )
+    assert len({result["partialFingerprints"]["urldiffId/v1"] for result in results}) == len(results)
     [new] = [result for result in results if not result["suppressions"]]
     assert r"{{0}}\[a\](b)" in new["message"]["text"]
     alone = json.loads(urldiff(catalog, "report", "--format", "sarif", "--status", "new"))

@@ -98,7 +98,7 @@ impl Accept {
         let mut findings = Vec::new();
         if self.all {
             let is_chosen = |finding: &&Finding| {
-                finding.at_fault.as_ref().is_none_or(|parser| session.choice.includes(parser))
+                finding.at_fault.as_ref().is_none_or(|parser| session.choice.concerns(parser))
             };
             let new = Entry::all_of(catalog).into_iter().filter(Entry::is_new);
             findings.extend(new.map(|entry| entry.finding).filter(is_chosen).cloned());

@@ -103,6 +103,11 @@ const AFTER_CTRL_C: Duration = Duration::from_secs(3);
 
 impl Audit {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
+        if self.policy.is_none() && (self.protect.is_some() || self.parameter.is_some()) {
+            return Err(bad_input(
+                "--protect is for --policy path-prefix, and --parameter for query-parameter; name the policy",
+            ));
+        }
         let usual = if self.fetch.is_some() && self.allow.is_empty() {
             Policy::PublicAddress
         } else {
@@ -307,6 +312,12 @@ fn note_gaps(tally: &Tally) {
         completeness::gap(
             "the search ended before it had tried the plainest bypasses; give it more --time or --runs",
         );
+    }
+    if let Some(&count) = tally.raised.get("hang") {
+        completeness::gap(format_args!(
+            "the check hung on {}, so it is not known whether it allows them. `urldiff growth` looks into that",
+            counted(count, "input")
+        ));
     }
     if let ([output], true) = (&Vec::from_iter(&tally.outputs)[..], tally.rewritten > 100) {
         let output = safe_text::clipped(output, 200);

@@ -90,6 +90,9 @@ impl Check {
         let worst = rows.iter().map(|(_, outcome, _)| *outcome).max().expect("there is a step");
         let any_oracle = || project.oracle().unwrap_or_else(|_| Oracle::new(Vec::new()));
         project.write_page(&oracle.unwrap_or_else(any_oracle))?;
+        for name in project.choice.left_out() {
+            remark(format_args!("warning: {name} was not checked, as `parsers` does not name it."));
+        }
         print(&check::render(&rows, worst))?;
         Ok(match worst {
             Outcome::Passed => Exit::NothingNew,
@@ -113,9 +116,6 @@ impl Check {
                 "there is nothing to check: {0} names no parser and no [[audit]]. `urldiff init` writes a {0} with examples",
                 config::FILE
             )));
-        }
-        for name in project.choice.left_out() {
-            remark(format_args!("warning: {name} is not checked, as `parsers` does not name it."));
         }
         let has_findings = project.writable_catalog()?.records().any(|record| record.finding.audit.is_none());
         let mut steps = Vec::new();
@@ -160,8 +160,20 @@ impl Check {
                 session.run(|session| audit.run(session))
             }
             Step::Search => {
+                let ops = options.op.clone();
                 let (exit, running) =
                     Fuzz::with(SearchOptions { time: Some(time), ..options }).search(project)?;
+                let is_asked = |op: &Op| ops.is_empty() || ops.contains(op);
+                for parser in
+                    project.choice.own().filter_map(|name| Some(running.parser(running.find(name)?)))
+                {
+                    if !Op::ALL.iter().any(|op| is_asked(op) && parser.supports(op.primitive())) {
+                        completeness::gap(format_args!(
+                            "{} has none of the operations that were searched",
+                            parser.name()
+                        ));
+                    }
+                }
                 *oracle = Some(running);
                 Ok(exit)
             }
@@ -172,8 +184,18 @@ impl Check {
                 if !op.is_empty() && !timed_subjects::own_checks(project).is_empty() {
                     op.push(Op::Parse);
                 }
-                Growth { time, runs, seed, jobs, op, fail_on, dictionary, json: false }
-                    .time_these(project, timed_subjects::of_project(project)?)
+                Growth {
+                    time,
+                    runs,
+                    seed,
+                    jobs,
+                    op,
+                    fail_on,
+                    dictionary,
+                    example: project.config.examples(),
+                    json: false,
+                }
+                .time_these(project, timed_subjects::of_project(project)?)
             }
         }
     }

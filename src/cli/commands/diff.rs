@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::cli::dictionary_file::DictionaryOption;
+use crate::cli::diff_sides::Acceptances;
 use crate::cli::examine_files::{self, ListOptions, Reader};
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::lost_abilities::LostAbilities;
@@ -17,7 +18,7 @@ use crate::cli::search_jobs::workers::{self, Prepared, Running};
 use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, completeness, diff_sides, interrupt, timed_subjects};
 use crate::model::json::json_line;
-use crate::model::{Op, Purpose, Reading};
+use crate::model::{Op, Purpose};
 use crate::oracle::{Examination, Oracle};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
@@ -25,7 +26,7 @@ use crate::report::{self, terminal::counted};
 use crate::search::differential;
 use crate::search::driver::{Budget, Search};
 use crate::search::sweep::Share;
-use crate::search::{growth, source};
+use crate::search::{growth, neighbours, source};
 use crate::triage::changes::{self, Change, Changes, Direction};
 
 #[derive(clap::Args)]
@@ -81,6 +82,8 @@ enum FailOn {
 
 /// One part in so many of the time goes into the search for slow inputs.
 const FOR_GROWTH: u32 = 5;
+/// So many of the inputs that a validator allows get each small edit.
+const MOST_EDITED: usize = 20;
 /// A search of fewer has not even got through its seeds.
 const FEWEST_INPUTS: usize = 200;
 
@@ -94,13 +97,14 @@ impl Diff {
         let [old, new] = [0, 1].map(|side| diff_sides::describe(&pair[side]));
         let launches: Vec<Launch> = pair.iter().map(|worker| worker.launch.clone()).collect();
         remark(format_args!("From {old} to {new}."));
+        let are_functions = session.choice.function(&self.new)?.is_some() || pair[1].is_validator();
         let stop = interrupt::watch()?;
         let (changes, exit) = if self.paths.is_empty() {
             let (pair, of_speed) = self.changes_of_speed(pair, &ops, stop)?;
             let prepared = workers::prepare(&session::oracle_of(pair), launches);
             (self.search(&prepared, &ops, stop)?.into_iter().chain(of_speed).collect(), Exit::NothingNew)
         } else {
-            self.compare_own(&session::oracle_of(pair), launches, &ops, stop)?
+            self.compare_own(&session::oracle_of(pair), launches, &ops, are_functions, stop)?
         };
         print(&match self.json {
             true => changes.iter().map(|change| json_line(change) + "\n").collect(),
@@ -158,7 +162,7 @@ impl Diff {
         let budget =
             Budget { runs: self.runs.map(|runs| runs.get().div_ceil(100)), deadline, stop: Some(stop) };
         let search = |worker: Worker| {
-            let hunted = growth::hunt(&worker, ops, &words, seed, budget).map_err(anyhow::Error::msg)?;
+            let hunted = growth::hunt(&worker, ops, &words, &[], seed, budget).map_err(anyhow::Error::msg)?;
             timed_subjects::note_gaps(worker.name(), &hunted);
             Ok((hunted.found, worker))
         };
@@ -180,8 +184,8 @@ impl Diff {
         let words = self.dictionary.words()?;
         remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
         let oracles = workers::start(pair, jobs, self.runs.is_some())?;
-        let (start, compared, is_any_accepted) =
-            (Instant::now(), AtomicUsize::new(0), AtomicBool::new(false));
+        let (start, compared, accepted) = (Instant::now(), AtomicUsize::new(0), Acceptances::default());
+        let is_of_validators = pair[0].launch.is_validator;
         let run_job = |(job, mut running): (usize, Running)| -> Result<(Changes, LostAbilities)> {
             let (mut changes, mut lost) = (Changes::default(), LostAbilities::default());
             for (op, end) in schedule::turns(ops, |op| op, job, self.time - self.time / FOR_GROWTH) {
@@ -194,12 +198,20 @@ impl Diff {
                     deadline: Some(start + end),
                     stop: Some(stop),
                 };
+                let mut edited = 0;
                 let mut ask = |oracle: &Oracle, batch, search: &mut Search| {
                     let examined = differential::examine(oracle, batch, search);
                     for one in &examined {
                         compared.fetch_add(usize::from(is_compared(&one.examination)), Relaxed);
-                        if one.examination.readings.of_subjects().iter().any(Reading::is_accepted) {
-                            is_any_accepted.store(true, Relaxed);
+                        let is_accepted = accepted.add(&one.examination);
+                        if is_accepted
+                            && is_of_validators
+                            && edited < MOST_EDITED
+                            && one.case.len() <= 200
+                            && search.source.first.is_empty()
+                        {
+                            edited += 1;
+                            search.source.first.extend(neighbours::of(&one.case));
                         }
                         changes.add(oracle, &one.case, &one.examination);
                         lost.add(oracle, &one.case, &one.examination);
@@ -221,11 +233,7 @@ impl Diff {
         if compared < FEWEST_INPUTS && self.runs.is_none() {
             completeness::gap("the sides were too slow for a search in this time; give it more --time");
         }
-        if !is_any_accepted.into_inner() {
-            completeness::gap(
-                "both sides refused every input. Give --dict, or a file of inputs that they accept",
-            );
-        }
+        accepted.tell(true);
         Ok(changes)
     }
 
@@ -235,17 +243,20 @@ impl Diff {
         oracle: &Oracle,
         launches: Vec<Launch>,
         ops: &[Op],
+        are_functions: bool,
         stop: &AtomicBool,
     ) -> Result<(Vec<Change>, Exit)> {
         let jobs = schedule::jobs(self.jobs)?;
         let copies =
             || workers::copies(&workers::prepare(oracle, launches.clone()), if jobs > 1 { jobs } else { 0 });
+        let accepted = Acceptances::default();
         let (mut changes, mut compared, mut unread) = (Vec::new(), 0, 0);
         let mut lost = LostAbilities::default();
         let reader =
             Reader { options: &self.options, ops, oracle, copies: &copies, purpose: Purpose::Reread, stop };
         let tally = reader.read(&self.paths, &mut |listed, examination| {
             *if is_compared(examination) { &mut compared } else { &mut unread } += 1;
+            accepted.add(examination);
             lost.add(oracle, &listed.case, examination);
             let change = |difference| Change {
                 source: Some(listed.place.to_string()),
@@ -257,6 +268,7 @@ impl Diff {
         LostAbilities::report(&[lost], &self.new);
         let unread = (unread > 0).then(|| format!("; {unread} that one of them cannot read (see --op)"));
         summarize(compared, &(tally.left_out() + &unread.unwrap_or_default()))?;
+        accepted.tell(are_functions);
         Ok((changes, tally.exit()))
     }
 }

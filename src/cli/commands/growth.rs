@@ -46,6 +46,9 @@ pub(in crate::cli) struct Growth {
     pub(super) fail_on: FailOn,
     #[command(flatten)]
     pub(super) dictionary: DictionaryOption,
+    /// An ordinary input that reaches deep into the code, whose parts are repeated (repeatable)
+    #[arg(long, value_name = "INPUT")]
+    pub(super) example: Vec<String>,
     /// Write one line of JSON for each finding
     #[arg(long)]
     pub(super) json: bool,
@@ -95,7 +98,8 @@ impl Growth {
                     deadline: Some(Instant::now() + each),
                     stop: Some(stop),
                 };
-                let mut hunted = hunt(&worker, ops, &words, seed, budget).map_err(anyhow::Error::msg)?;
+                let mut hunted =
+                    hunt(&worker, ops, &words, &self.example, seed, budget).map_err(anyhow::Error::msg)?;
                 timed_subjects::note_gaps(worker.name(), &hunted);
                 let found = hunted.found.drain(..).map(|(op, growth)| finding_of_growth(&worker, op, growth));
                 results.push((found.collect(), hunted));

@@ -32,7 +32,7 @@ impl List {
             return Ok(Exit::NothingNew);
         }
         entries.retain(|entry| {
-            entry.finding.at_fault.as_ref().is_none_or(|parser| session.choice.includes(parser))
+            entry.finding.at_fault.as_ref().is_none_or(|parser| session.choice.concerns(parser))
         });
         entries.sort_by_key(faults::order);
         print(&match self.json {

@@ -30,6 +30,10 @@ impl Column {
         ["referer", "referrer"].iter().any(|word| self.letters().contains(word))
     }
 
+    fn is_query(&self) -> bool {
+        ["query", "querystring", "args"].iter().any(|end| self.letters().ends_with(end))
+    }
+
     fn holds_request_lines(&self) -> bool {
         self.request_lines > 0
             && (2 * self.request_lines > self.filled || self.letters().ends_with("request"))
@@ -82,7 +86,7 @@ pub(super) enum Holds {
 impl Holds {
     pub(super) fn of(columns: &[Column], chosen: usize) -> Self {
         let column = &columns[chosen];
-        let is_log = columns.iter().any(|other| other.letters().ends_with("method"));
+        let is_log = columns.iter().any(|other| other.letters().ends_with("method") || other.is_query());
         if column.holds_request_lines() {
             Self::RequestLines
         } else if !column.is_referer() && (is_log || column.letters().contains("request")) {
@@ -92,7 +96,19 @@ impl Holds {
         }
     }
 
-    pub(super) fn content(self, value: Vec<u8>) -> Content {
+    /// The place of the column in which a log has the query apart from the path.
+    pub(super) fn query_beside(self, columns: &[Column]) -> Option<usize> {
+        columns.iter().position(|column| matches!(self, Self::Targets) && column.is_query())
+    }
+
+    pub(super) fn content(self, value: Vec<u8>, query: Option<&[u8]>) -> Content {
+        let query = query.filter(|query| {
+            !matches!(query, [] | [b'-']) && value.starts_with(b"/") && !value.contains(&b'?')
+        });
+        let value = match query {
+            Some(query) => [&value, &b"?"[..], query.strip_prefix(b"?").unwrap_or(query)].concat(),
+            None => value,
+        };
         match self {
             Self::Urls => Content::text(value),
             Self::Targets => request_line::input(&value),
@@ -101,11 +117,14 @@ impl Holds {
     }
 
     /// Such as `"request" as request lines`.
-    pub(super) fn describe(self, column: &Column) -> String {
-        let name = safe_text::clipped(column.name.as_bytes(), 60).replace("‹space›", " ");
+    pub(super) fn describe(self, columns: &[Column], chosen: usize) -> String {
+        let shown =
+            |place: usize| safe_text::clipped(columns[place].name.as_bytes(), 60).replace("‹space›", " ");
+        let (name, query) =
+            (shown(chosen), self.query_beside(columns).map(|place| format!(", with \"{}\"", shown(place))));
         match self {
             Self::Urls => format!("\"{name}\""),
-            Self::Targets => format!("\"{name}\" as request targets"),
+            Self::Targets => format!("\"{name}\" as request targets{}", query.unwrap_or_default()),
             Self::RequestLines => format!("\"{name}\" as request lines"),
         }
     }

@@ -128,11 +128,38 @@ fn is_list(first_lines: &[&[u8]], takes_any_word: bool) -> bool {
             false => {
                 is_one_word
                     && !is_quoted
-                    && (takes_any_word || line.iter().any(|byte| b"./:?#=%".contains(byte)))
+                    && (takes_any_word
+                        || lines.len() < 3 && line.contains(&b':')
+                        || is_url_without_slashes(line))
             }
         }
     };
     2 * lines.iter().filter(is_url).count() >= lines.len()
+}
+
+/// Such as `mailto:a@b`, `a.example:81/p` and `../p`, but not `user:password` or `a@b.example`.
+fn is_url_without_slashes(line: &[u8]) -> bool {
+    const STARTS: [&str; 14] = [
+        "http:",
+        "https:",
+        "ws:",
+        "wss:",
+        "file:",
+        "mailto:",
+        "tel:",
+        "urn:",
+        "data:",
+        "blob:",
+        "about:",
+        "javascript:",
+        "./",
+        "../",
+    ];
+    let text = String::from_utf8_lossy(line).to_lowercase();
+    let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
+    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
+    let is_host = host.contains('.') && !host.contains('@') && port.bytes().all(|byte| byte.is_ascii_digit());
+    STARTS.iter().any(|start| text.starts_with(start)) || authority.is_empty() || is_host
 }
 
 const NOT_GZIP: &str = "compressed, but not with gzip; unpack it into standard input";

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::format::{self, Format};
-use super::lines::Lines;
+use super::lines::{self, Lines};
 use super::record::{Content, Halt, Input, Outlet, Position, Take};
 use super::{access_log, gzip_and_encoding, json, quoted_request, sitemap, table, w3c_log};
 use crate::model::{Case, Op, files};
@@ -81,6 +81,17 @@ fn read_records(
     let column = options.column.as_deref();
     let detect = || format::detect(path, &start, column, options.takes_any_word);
     let format = format.map_or_else(detect, Ok).map_err(Halt::Problem)?;
+    let is_path = |line: &&[u8]| line.is_empty() || line.starts_with(b"/") && !line.starts_with(b"//");
+    if format == Format::List
+        && !options.takes_any_word
+        && start.starts_with(b"/")
+        && lines::of_start(&start).iter().all(is_path)
+    {
+        outlet.send(
+            Position::Whole,
+            Content::Note("these are paths; if they are request targets, give --op target".to_owned()),
+        )?;
+    }
     let lines = |text| Lines::new(text, &start);
     let mut each_line = |text, read_as, read: fn(&[u8]) -> Content| {
         outlet.tell(read_as)?;

@@ -9,7 +9,7 @@ use crate::strict::split;
 /// `None` for what servers also log in its place: a timeout as `-`, or whatever else came.
 pub(super) fn target(request: &[u8]) -> Option<&[u8]> {
     let method = request.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || byte == b'-').count();
-    let rest = request[method..].strip_prefix(b" ").filter(|_| method > 0)?;
+    let rest = request[method..].strip_prefix(b" ").filter(|_| request[0].is_ascii_alphabetic())?;
     Some(&rest[..version_at(rest).unwrap_or(rest.len())])
 }
 

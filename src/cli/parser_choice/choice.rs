@@ -268,7 +268,7 @@ impl Choice {
             .map_or(self.own().next().is_some(), |chosen| !chosen.is_empty() || !self.given.is_empty())
     }
 
-    fn own(&self) -> impl Iterator<Item = &String> {
+    pub(in crate::cli) fn own(&self) -> impl Iterator<Item = &String> {
         let is_stage = |name: &&String| self.audited.iter().flatten().any(|stage| stage == *name);
         self.commands
             .keys()
@@ -302,6 +302,11 @@ impl Choice {
     pub(in crate::cli) fn is_safe_to_start(&self, name: &str) -> bool {
         !name.contains(['@', ':'])
             && self.kind(name).is_ok_and(|kind| !matches!(kind, Kind::Reference | Kind::Server))
+    }
+
+    /// Whether its findings are meant: it takes part, or is the check of an audit in the file, which can be slow.
+    pub(in crate::cli) fn concerns(&self, name: &str) -> bool {
+        self.includes(name) || self.audited[0].iter().any(|check| check == name)
     }
 
     /// Whether `--parsers` leaves this subject in.

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::connection::{Connection, Flush, Trouble};
+use super::connection::{Connection, Flush, PATIENCE, Trouble};
 use super::launch::Launch;
 use super::protocol::Hello;
 use super::stopwatch::Stopwatch;
@@ -12,8 +12,6 @@ use super::tracer::Tracer;
 use crate::model::{Case, Component, Crash, Op, Outcome, Purpose, Reading, Request};
 use crate::parsers::{Parser, Standard};
 
-/// The wait that makes a hang.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 /// Shorter waits, which only raise a suspicion. They grow with the worker's usual time.
 const SEARCH_PATIENCE: Duration = Duration::from_millis(150);
 const SHRINKING_PATIENCE: Duration = Duration::from_millis(30);

@@ -7,6 +7,8 @@ use super::process::{Process, Silence};
 use super::protocol::{self, Hello};
 use crate::model::{Component, ComponentSet, Reading, Request, safe_text};
 
+/// The wait that makes a hang.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 const START_PATIENCE: Duration = Duration::from_secs(30);
 const LONGEST_GREETING: usize = 4096;
 const LONGEST_SOURCE: usize = 64 << 20;

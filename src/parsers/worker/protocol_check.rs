@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use super::client::PATIENCE;
-use super::connection::{Connection, Flush, Trouble};
+use super::connection::{Connection, Flush, PATIENCE, Trouble};
 use super::process::Silence;
 use super::protocol;
 use crate::model::{Case, Component, Op, Outcome, Purpose, Reading, Request};

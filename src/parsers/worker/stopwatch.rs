@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::client::PATIENCE;
-use super::connection::{Connection, Flush, Trouble};
+use super::connection::{Connection, Flush, PATIENCE, Trouble};
 use super::launch::Launch;
 use crate::model::{Case, Purpose};
 

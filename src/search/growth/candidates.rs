@@ -61,6 +61,19 @@ impl Candidates {
         }
     }
 
+    /// First each character of these is repeated, with the rest after it and with an end that fails.
+    pub(super) fn start_with(&mut self, examples: &[String]) {
+        for example in examples {
+            for (at, character) in example.char_indices().take(200) {
+                let (prefix, rest) = example.as_bytes().split_at(at);
+                let (repeat, rest) = rest.split_at(character.len_utf8());
+                self.directed
+                    .extend([rest, b" \0<\n!"].map(|suffix| Pattern::new(prefix, repeat, suffix, false)));
+            }
+            self.accepted.push(Case::new(Op::Parse, example.as_str()));
+        }
+    }
+
     pub(super) fn directed_left(&self) -> usize {
         self.directed.len()
     }

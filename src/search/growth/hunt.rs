@@ -54,6 +54,7 @@ pub(crate) fn hunt(
     worker: &Worker,
     ops: &[Op],
     words: &[Word],
+    examples: &[String],
     seed: u64,
     budget: Budget<'_>,
 ) -> Result<Hunted, String> {
@@ -74,7 +75,10 @@ pub(crate) fn hunt(
         });
         let for_parents =
             Budget { runs: Some(FOR_PARENTS), deadline: share.map(|share| now + share / 8), ..budget };
-        let candidates = Candidates::new(worker, op, words, seed, for_parents);
+        let mut candidates = Candidates::new(worker, op, words, seed, for_parents);
+        if op == Op::Parse {
+            candidates.start_with(examples);
+        }
         worker.failure().map_or(Ok(()), Err)?;
         hunter.search(op, candidates, Budget { deadline: share.map(|share| now + share), ..budget })?;
         if hunter.stopwatch.hung_on.is_some() {
@@ -111,7 +115,7 @@ impl Hunter<'_> {
             }
         }
         self.hunted.directed[0] += candidates::directed(op).len();
-        self.hunted.directed[1] += candidates.directed_left();
+        self.hunted.directed[1] += candidates.directed_left().min(candidates::directed(op).len());
         Ok(())
     }
 

@@ -19,7 +19,7 @@ named_enum! {
     pub(crate) enum Direction("direction") {
         /// Only the new one is wrong.
         Regressed = "regressed",
-        /// A validator denied the input, and now allows it.
+        /// A validator denied the input, and now allows it; or it now hands on another URL.
         NewlyAllowed = "newly-allowed",
         /// A validator allowed the input, and now denies it.
         NewlyDenied = "newly-denied",
@@ -90,7 +90,7 @@ pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> 
             these.iter().copied().find(|fault| !others.contains(fault))
         };
         let (direction, cause) = match (only(&before, &after), only(&after, &before)) {
-            _ if is_validator && component != Component::Acceptance => (Direction::Neither, None),
+            // Another URL to hand on counts as allowed too, since either may be a fallback.
             _ if is_validator && new.is_accepted() => (Direction::NewlyAllowed, None),
             _ if is_validator => (Direction::NewlyDenied, None),
             // Both were wrong to accept it, and a security fix often leaves the plain split.

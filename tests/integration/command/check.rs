@@ -75,6 +75,29 @@ fn a_rust_crate_goes_from_init_to_red_to_green() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_slow_check_is_found_from_its_example_and_can_be_accepted() {
+    let sandbox = Sandbox::new();
+    let audit = "[[audit]]\ncheck = \"python:urls.py:allows\"\nuse = \"url\"\nexample = [\"https://a.example/api/x\"]\n";
+    sandbox.write("urldiff.toml", format!("parsers = []\n{audit}"));
+    sandbox.write("urls.py", "import re\ndef allows(url):\n    return url.startswith('https://a.example/api/') and not re.search('x+y', url)\n");
+    check(&sandbox).exits(1).says("slow-in-path");
+    sandbox.run(&["accept", "--all", "--reason", "known"]).exits(0).says("Accepted 1 finding");
+    check(&sandbox).exits(0);
+}
+
+#[test]
+fn a_parser_that_lacks_the_searched_operations_is_no_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "urldiff.toml",
+        "[functions.mine]\ncall = \"python:url_parser.py:parse\"\n[fuzz]\nop = [\"percent\"]\n",
+    );
+    sandbox.run(&["worker", "new", "python"]).exits(0);
+    check(&sandbox).exits(3).says("mine has none of the operations");
+}
+
+#[test]
 fn init_overwrites_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("urldiff.toml", "dir = \"mine\"\n");

@@ -40,7 +40,7 @@ fn reading(sandbox: &Sandbox, name: &str, input: &str) -> Value {
 fn a_correct_function_is_not_blamed_and_all_of_it_is_reached() {
     let sandbox = planted("subject.py", "");
     search(&sandbox, PYTHON, 40_000, &[]).exits(0).says("Reached 100% of the ");
-    assert_eq!(blamed(&sandbox), [json!(0); 0]);
+    assert_eq!(blamed(&sandbox), Vec::<Value>::new());
 }
 
 #[test]

@@ -28,6 +28,15 @@ fn a_validator_newly_allows_and_newly_denies() {
 }
 
 #[test]
+fn a_dollar_sign_that_lets_a_newline_through_is_found() {
+    let sandbox = Sandbox::new();
+    let source = "import re\nHOST = r'https://a\\.example'\ndef old(url):\n    return re.fullmatch(HOST, url)\ndef new(url):\n    return re.match(HOST + '$', url)\n";
+    sandbox.write("urls.py", source);
+    let changes = diff(&sandbox, "python:urls.py:old", "python:urls.py:new").exits(1).lines();
+    assert_eq!(witnesses(&changes, "newly-allowed"), ["https://a.example\n"]);
+}
+
+#[test]
 fn two_sides_that_are_the_same_are_refused() {
     let sandbox = Sandbox::new();
     diff(&sandbox, "python-urllib", "python-urllib").exits(2).says("both sides are the same");

@@ -85,6 +85,12 @@ fn each_log_gives_its_request_targets_and_never_a_referer() {
             format!("method,path,referer\n{}", each(|it| format!("GET,{it},{referer}"))),
             "\"path\" as request targets",
         ),
+        (
+            each(|it| {
+                json!({"uri": it.split('?').next(), "args": it.split('?').nth(1).unwrap_or("")}).to_string()
+            }),
+            "with \"args\"",
+        ),
     ];
     for (log, read_as) in logs {
         for name in ["a.log", "export.txt", "-"] {
@@ -119,6 +125,7 @@ fn what_does_not_look_like_urls_is_refused_under_any_name() {
         (each(|it| format!("{it} 200 12ms")), "do not look like URLs"),
         (format!("# Links\n\n{}", each(|it| format!("- [Page](http://a.example{it})"))), "--format list"),
         (each(|_| json!({"status": "200", "referer": "http://a.example/"}).to_string()), "a referer aside"),
+        ("ann:secret\nbob:hunter2\nc@a.example\n".to_owned(), "do not look like URLs"),
         (format!("{:#}", json!({"pages": [{"url": "http://a.example/"}]})), "indented JSON"),
         ("<?xml version=\"1.0\"?><html/>".to_owned(), "no sitemap"),
     ];

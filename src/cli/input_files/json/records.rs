@@ -22,6 +22,7 @@ pub(super) struct Records<'a, 'b> {
     /// Nested keys are joined with dots.
     key: Option<String>,
     holds: Holds,
+    query_key: Option<String>,
     format: &'static str,
 }
 
@@ -35,15 +36,19 @@ impl<'a, 'b> Records<'a, 'b> {
             columns: Vec::new(),
             key: None,
             holds: Holds::Urls,
+            query_key: None,
             format,
         }
     }
 
     pub(super) fn add(&mut self, position: Position, record: Record) -> Result<(), Halt> {
         if let Some(key) = &self.key {
-            return self
-                .outlet
-                .send(position, record.map_or_else(Content::Bad, |value| content(&value, key, self.holds)));
+            return self.outlet.send(
+                position,
+                record.map_or_else(Content::Bad, |value| {
+                    content(&value, key, self.holds, self.query_key.as_deref())
+                }),
+            );
         }
         if let Ok(value) = &record {
             self.bytes_held += value.to_string().len();
@@ -73,8 +78,9 @@ impl<'a, 'b> Records<'a, 'b> {
             self.outlet.tell(&format!(
                 "{}, the key {}",
                 self.format,
-                self.holds.describe(&columns[place])
+                self.holds.describe(&columns, place)
             ))?;
+            self.query_key = self.holds.query_beside(&columns).map(|place| columns[place].name().to_owned());
             self.key = Some(columns[place].name().to_owned());
         }
         held.into_iter().try_for_each(|(position, record)| self.add(position, record))
@@ -106,7 +112,7 @@ fn bytes(value: &Value) -> Option<Vec<u8>> {
     }
 }
 
-fn content(record: &Value, key: &str, holds: Holds) -> Content {
+fn content(record: &Value, key: &str, holds: Holds, query_key: Option<&str>) -> Content {
     match (record, find(record, key)) {
         (Value::String(text), _) => Content::text(text.clone().into()),
         (_, Some(Value::Null)) => Content::Nothing,
@@ -115,7 +121,8 @@ fn content(record: &Value, key: &str, holds: Holds) -> Content {
             |text| {
                 let (base, op) =
                     (bytes(&record["base"]), record["op"].as_str().and_then(|op| op.parse().ok()));
-                match holds.content(text) {
+                let query = query_key.and_then(|key| bytes(find(record, key)?));
+                match holds.content(text, query.as_deref()) {
                     Content::Input(input) => Content::Input(Input { base, op: op.or(input.op), ..input }),
                     other => other,
                 }

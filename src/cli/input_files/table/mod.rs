@@ -27,7 +27,7 @@ pub(super) fn read(
     let (column, note) = column::choose(&layout.columns, asked).map_err(Halt::Problem)?;
     note.map_or(Ok(()), |note| outlet.send(Position::Whole, Content::Note(note)))?;
     let holds = Holds::of(&layout.columns, column);
-    outlet.tell(&format!("a table, the column {}", holds.describe(&layout.columns[column])))?;
+    outlet.tell(&format!("a table, the column {}", holds.describe(&layout.columns, column)))?;
     let (mut splitter, mut held, mut again) = (Splitter::new(layout.separator), Vec::new(), VecDeque::new());
     loop {
         let mut read = || Ok::<_, Halt>(lines.next()?.map(|(number, line)| (number, line.map(Vec::from))));
@@ -78,6 +78,9 @@ fn cell(mut row: Row, column: usize, holds: Holds, layout: &Layout) -> Option<Co
         }
         Some(text) if text.is_empty() => Content::Nothing,
         Some(text) if str::from_utf8(&text).is_err() => Content::Bad(NOT_UTF8.to_owned()),
-        Some(text) => holds.content(text),
+        Some(text) => holds.content(
+            text,
+            holds.query_beside(&layout.columns).and_then(|place| row.get(place)).map(Vec::as_slice),
+        ),
     })
 }
