@@ -68,11 +68,17 @@ pub(crate) fn worker(name: &str) -> Box<dyn Parser> {
     Box::new(Worker::start(Launch::new(name, command)).unwrap())
 }
 
+/// The bundled workers, without the two that need a newer PHP.
+pub(crate) fn debians_workers()
+-> impl Iterator<Item = &'static crate::parsers::launch::bundled_workers::Bundled> {
+    crate::parsers::launch::bundled_workers::ALL.iter().filter(|bundled| !bundled.name.starts_with("php-"))
+}
+
 /// The committed catalog, without what only a fuzz target can show.
 pub(crate) fn baseline() -> impl Iterator<Item = &'static Finding> {
     catalog::of_linked_crates()
         .map(|record| &record.finding)
-        .filter(|finding| !finding.needs_debug_assertions())
+        .filter(|finding| !finding.needs_debug_assertions() && finding.growth.is_none())
 }
 
 /// A triage that need not minimize what the baseline has.

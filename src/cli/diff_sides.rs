@@ -9,17 +9,23 @@ use super::completeness;
 use super::exit::bad_input;
 use super::output::remark;
 use super::parser_choice::{Choice, Kind, start, variant};
-use crate::model::Op;
+use crate::model::{Op, Request};
 use crate::oracle::Examination;
 use crate::parsers::Parser;
 use crate::parsers::launch::function::Role;
 use crate::parsers::worker::Worker;
 
-pub(super) fn start(choice: &Choice, names: [&str; 2]) -> Result<Vec<Worker>> {
+const ORDINARY: [&str; 3] = ["https://a.example/", "http://u:p@a.example:81/p?q#f", "/p?q"];
+
+pub(super) fn start(choice: &Choice, names: [&str; 2], examples: &[String]) -> Result<Vec<Worker>> {
     let kinds = [choice.kind(names[0])?, choice.kind(names[1])?];
     let mut pair = start::each(choice, &names);
+    let parses = |worker: &Worker| {
+        let mut urls = ORDINARY.into_iter().chain(examples.iter().map(String::as_str));
+        urls.any(|url| worker.read(&Request::new(Op::Parse, url.as_bytes())).is_accepted())
+    };
     // A function that gives no components may be a check. If it cannot be loaded, that fails again.
-    if kinds == [Kind::Function; 2] && pair.iter().all(Result::is_err) {
+    if kinds == [Kind::Function; 2] && !pair.iter().flatten().any(parses) {
         pair = names.map(|name| start::function(choice, name, Role::Check)).into();
     }
     let pair: Vec<Worker> = pair.into_iter().collect::<Result<_>>()?;
@@ -81,7 +87,7 @@ impl Acceptances {
         ));
         if needs_one && old + new == 0 {
             completeness::gap(
-                "both sides refused every input. A check must return true or a URL to allow one; if it does, give a file of inputs that it allows",
+                "both sides refused every input. A check must return true or a URL to allow one; if it does, give one that it allows with --example",
             );
         }
     }

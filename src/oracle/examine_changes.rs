@@ -101,8 +101,11 @@ impl Turn<'_> {
             let base = references::of(self.subject.standard)
                 .read(&Request { input: self.request.base, ..*self.request });
             let reference = own.value(Component::Serialized).unwrap_or_default();
+            // The URL Standard has one spelling of each URL. Under RFC 3986 another one is as good.
+            let is_exact = self.subject.standard == Standard::Whatwg;
+            let respelled = right.differences(own).iter().find(|&it| is_exact && it != Component::Serialized);
             match (
-                against_laws::worst_change(right, own),
+                against_laws::worst_change(right, own).or(respelled.map(|it| (Severity::Info, it))),
                 deviations::of_unreachable(right, &base, reference),
             ) {
                 (Some((severity, component)), Some(cause)) => {
@@ -118,8 +121,7 @@ impl Turn<'_> {
                 (Some(_), None) => self.against_reference(readings, &mut seen),
                 (None, _) => {}
             }
-            // Another spelling of the URL is as good.
-            seen.retain(|it| it.severity > Severity::Info);
+            seen.retain(|it| is_exact || it.severity > Severity::Info);
         }
         examination.observations.extend(seen);
     }

@@ -49,10 +49,10 @@ impl<'a> Trials<'a> {
                     String::from_utf8_lossy(url)
                 ));
             }
+            trials.redirect(url, place == 0)?;
             if stack.goal.policy == Policy::PublicAddress {
                 trials.lie_about_names(url, place == 0)?;
             }
-            trials.redirect(url, place == 0)?;
         }
         Ok(trials)
     }
@@ -70,7 +70,11 @@ impl<'a> Trials<'a> {
         if !addresses.contains(&PRIVATE) || dialled == Some(scripts::private_answer(PRIVATE)) {
             return Ok(());
         }
-        let rebindings = [scripts::rebindings(), scripts::later_rebindings()].concat();
+        let mut rebindings = [scripts::rebindings(), scripts::later_rebindings()].concat();
+        // Where a redirect is not checked at all, a name behind it need not lie.
+        if self.bypasses.iter().any(|known| known.cause == REDIRECT.cause) {
+            rebindings.retain(|script| script.redirects.is_empty());
+        }
         // The fix for rebinding takes in that for a mixed answer.
         if self.try_each(&REBINDING, url, rebindings)?.is_none() {
             // If it dials some address that comes alone, only the first is known to be refused so.

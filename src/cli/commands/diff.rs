@@ -18,7 +18,7 @@ use crate::cli::search_jobs::workers::{self, Prepared, Running};
 use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, completeness, diff_sides, interrupt, timed_subjects};
 use crate::model::json::json_line;
-use crate::model::{Op, Purpose};
+use crate::model::{Case, Op, Purpose};
 use crate::oracle::{Examination, Oracle};
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
@@ -56,6 +56,9 @@ pub(in crate::cli) struct Diff {
     /// How many searches run at once [default: all cores]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// An input that the search starts from, such as one that a validator allows (repeatable)
+    #[arg(long, value_name = "INPUT")]
+    example: Vec<String>,
     /// Start from an empty corpus
     #[arg(long)]
     no_seeds: bool,
@@ -89,7 +92,7 @@ const FEWEST_INPUTS: usize = 200;
 
 impl Diff {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let pair = diff_sides::start(&session.choice, [&self.old, &self.new])?;
+        let pair = diff_sides::start(&session.choice, [&self.old, &self.new], &self.example)?;
         if !self.same_versions {
             diff_sides::check_they_differ(&session.choice, [&pair[0], &pair[1]])?;
         }
@@ -162,7 +165,8 @@ impl Diff {
         let budget =
             Budget { runs: self.runs.map(|runs| runs.get().div_ceil(100)), deadline, stop: Some(stop) };
         let search = |worker: Worker| {
-            let hunted = growth::hunt(&worker, ops, &words, &[], seed, budget).map_err(anyhow::Error::msg)?;
+            let hunted = growth::hunt(&worker, ops, &words, &self.example, seed, budget)
+                .map_err(anyhow::Error::msg)?;
             timed_subjects::note_gaps(worker.name(), &hunted);
             Ok((hunted.found, worker))
         };
@@ -190,6 +194,9 @@ impl Diff {
             let (mut changes, mut lost) = (Changes::default(), LostAbilities::default());
             for (op, end) in schedule::turns(ops, |op| op, job, self.time - self.time / FOR_GROWTH) {
                 let mut source = running.source(op, Share::WHOLE.part(job, jobs), &words, &[]);
+                if op == Op::Parse {
+                    source.first.extend(self.example.iter().map(|example| Case::new(op, example.as_str())));
+                }
                 if !self.no_seeds {
                     source.later.extend(source::seeds(op));
                 }
@@ -208,7 +215,7 @@ impl Diff {
                             && is_of_validators
                             && edited < MOST_EDITED
                             && one.case.len() <= 200
-                            && search.source.first.is_empty()
+                            && search.source.first.len() < 100
                         {
                             edited += 1;
                             search.source.first.extend(neighbours::of(&one.case));

@@ -77,7 +77,7 @@ pub(crate) static COMPONENT_NOT_WRITTEN: Cause = Cause {
     name: "component-not-written",
     text: "The object has a component that its output lacks.",
     clauses: &[Rfc(3986, "5.3")],
-    examples: &[On(Op::Set, "protocol=file", "http://a.example/p")],
+    examples: &[On(Op::Set, "pathname=*", "x://a.example")],
     stance: Stance::Bug,
 };
 

@@ -3,8 +3,8 @@
 use crate::catalog;
 use crate::model::{Case, Component, Purpose};
 use crate::oracle::{Leg, Oracle};
-use crate::parsers::launch::bundled_workers;
 use crate::parsers::linked;
+use crate::test_support::debians_workers;
 use crate::test_support::{baseline, worker};
 use crate::triage::Finding;
 use crate::triage::stored_findings::{Successor, observation_of, successor};
@@ -17,7 +17,7 @@ fn no_finding_of_a_linked_crate_blames_a_bystander() {
 #[test]
 #[ignore = "needs every bundled worker"]
 fn no_finding_of_a_worker_blames_a_bystander() {
-    let workers = bundled_workers::ALL.iter().map(|bundled| worker(bundled.name));
+    let workers = debians_workers().map(|bundled| worker(bundled.name));
     let oracle = Oracle::new(linked().into_iter().chain(workers).collect());
     let findings =
         catalog::built_in().map(|record| &record.finding).filter(|it| !it.needs_debug_assertions());

@@ -8,7 +8,7 @@ use crate::model::{Op, Purpose, Reading, Request};
 use crate::oracle::byte_classes;
 use crate::oracle::causes::deviations::broken_rules;
 use crate::oracle::{Leg, Observation, Oracle};
-use crate::parsers::{self, Parser};
+use crate::parsers::{self, Parser, Standard};
 use crate::search::novelty::Novelty;
 use crate::test_support::subject;
 use crate::test_support::{Altered, baseline, cases, deviations_of, ids, linked, oracle_for, triage, worker};
@@ -195,7 +195,10 @@ fn a_fault_behind_a_known_cause_is_still_new() {
             let is_involved = finding.at_fault.as_deref().is_none_or(|name| name == parser.name());
             // Behind a cause of acceptance, the host is what could go wrong unseen.
             let field = if finding.component == Acceptance { Host } else { finding.component };
-            if !is_involved || !reading.is_accepted() || !reading.exposed.contains(field) {
+            // The cause of a broken law says how the result is wrong, and predicts no value.
+            let is_by_law = case.op == Op::Set
+                && (parser.standard() != Standard::Whatwg || finding.id.contains(".again."));
+            if !is_involved || is_by_law || !reading.is_accepted() || !reading.exposed.contains(field) {
                 continue;
             }
             let (watcher, cause, component) =
@@ -234,7 +237,7 @@ fn a_fault_behind_a_known_cause_is_still_new() {
 #[ignore = "needs every bundled worker"]
 fn a_fault_behind_a_workers_known_cause_is_still_new() {
     let mut planted = 0;
-    for bundled in crate::parsers::launch::bundled_workers::ALL {
+    for bundled in crate::test_support::debians_workers() {
         let known = deviations_of(worker(bundled.name));
         let target = Arc::new(Mutex::new(Host));
         let field = Arc::clone(&target);

@@ -19,7 +19,8 @@ fn every_difference_of_every_pair_is_explained() {
         let (readings, seen) = (&examination.readings, &examination.observations);
         assert!(seen.iter().all(|observation| observation.cause().is_some()), "{case:?}: {seen:?}");
         // A round trip has the readings of `parse`, and leaves their differences to it.
-        if case.op == Op::Roundtrip {
+        // Nor are the standards compared in the three operations that only one of them defines.
+        if matches!(case.op, Op::Roundtrip | Op::Set | Op::Relative | Op::Inspect) {
             continue;
         }
         for (a, b) in ids.iter().enumerate().flat_map(|(place, &b)| ids[..place].iter().map(move |&a| (a, b)))
@@ -84,8 +85,8 @@ fn a_parser_that_follows_its_standard_is_never_blamed() {
     let oracle = Oracle::new(parsers::references::all());
     for case in Op::ALL.iter().flat_map(|&op| cases(op, 3).take(5_000)) {
         let observations = oracle.examine(&case.request(Purpose::Search)).observations;
-        // RFC 9112 has no setters, and reads some of what they leave, such as `http:`, as another form of target.
-        let is_excused = |leg| matches!(leg, Leg::Itself(id) if case.op == Op::Set && id.standard == crate::model::Standard::RequestTarget);
+        // The RFCs have no setters: their references only put the value in its place.
+        let is_excused = |leg| matches!(leg, Leg::Itself(id) | Leg::Subject(id) if case.op == Op::Set && id.standard != Standard::Whatwg);
         assert!(
             observations.iter().all(|it| matches!(it.leg, Leg::Standards(_)) || is_excused(it.leg)),
             "{case:?}"

@@ -40,9 +40,9 @@ impl Variant {
         } else if let Some((name, version)) = name.split_once('@')
             && let Some(bundled) = bundled_workers::named(name)
         {
-            let package = bundled
-                .package()
-                .ok_or(format!("{name} is no package; {name}@runtime:PATH chooses its release"))?;
+            let package = bundled.package().ok_or(format!(
+                "{name} is no package; {name}@runtime:PATH or --runtime chooses its release"
+            ))?;
             (name, Some(Package::new(bundled.runtime, package, version)?))
         } else {
             (name, None)

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::pattern::Pattern;
-use crate::model::{Case, Input, Op};
+use crate::model::{Case, Input, Op, Reading};
 use crate::oracle::byte_classes;
 use crate::parsers::worker::Worker;
 use crate::search::behaviour::hashed;
@@ -21,6 +21,7 @@ const REPEATS: &[&str] = &[
 const DISTINCT: &[&str] = &["一", "一.", "a=1&", "a/"];
 /// A regex goes back over its choices only when it fails in the end.
 const ENDS: &[&str] = &["", "[", "/##", " \0<\n!"];
+const MOST_LOSSES: usize = 5;
 const MOST_ACCEPTED: usize = 256;
 
 pub(super) struct Candidates {
@@ -39,7 +40,8 @@ impl Candidates {
         let mut search = Search::new(Source { own_words, later, ..Source::new(op, Share::WHOLE) }, seed);
         search.guides.extend(worker.tracer().map(|tracer| Guide::new(tracer, op)));
         let mut accepted = Vec::new();
-        let Ok(()) = search.run(budget, |batch, search| {
+        let mut losses = 0;
+        let _ = search.run(budget, |batch, search| {
             let readings = worker
                 .skim(&Vec::from_iter(batch.iter().map(|case| case.request(crate::model::Purpose::Search))));
             for (case, reading) in batch.iter().zip(&readings) {
@@ -51,7 +53,9 @@ impl Candidates {
                     accepted.push(case.clone());
                 }
             }
-            Ok::<_, std::convert::Infallible>(readings.len())
+            // Each takes a wait and a new process, and the patterns will meet it again.
+            losses += usize::from(readings.len() < batch.len() || readings.iter().any(Reading::is_death));
+            if losses > MOST_LOSSES { Err(()) } else { Ok(readings.len()) }
         });
         Self {
             directed: directed(op),

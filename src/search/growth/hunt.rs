@@ -184,7 +184,18 @@ impl Hunter<'_> {
     }
 
     fn follow_up(&mut self, op: Op, pattern: Pattern) -> Result<(), String> {
-        let Some(growth) = measure(&mut self.stopwatch, op, &pattern)? else { return Ok(()) };
+        let Some(growth) = measure(&mut self.stopwatch, op, &pattern)? else {
+            // The prefix may have a run that is long enough for an exponential cost already.
+            let own_run =
+                self.stopwatch.hung_on.as_ref().and_then(|case| Pattern::of_longest_run(&case.input));
+            if let Some(growth) =
+                own_run.map(|it| confirm(&mut self.stopwatch, op, &it)).transpose()?.flatten()
+            {
+                self.stopwatch.hung_on = None;
+                return self.follow_up(op, growth.pattern);
+            }
+            return Ok(());
+        };
         let (op, pattern) =
             self.in_parsing(op, &growth).map_or((op, pattern), |pattern| (Op::Parse, pattern));
         if self.is_like_a_known_one(op, &pattern)? {

@@ -21,6 +21,15 @@ impl Pattern {
         Self { prefix: prefix.into(), repeat: repeat.into(), suffix: suffix.into(), distinct }
     }
 
+    /// The text with its longest run of letters and digits, or of one other byte, as what repeats.
+    #[cfg(feature = "cli")]
+    pub(super) fn of_longest_run(text: &[u8]) -> Option<Self> {
+        let runs = text.chunk_by(|a, b| a == b || a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
+        let run = runs.max_by_key(|run| run.len()).filter(|run| run.len() > 12)?;
+        let start = offset(text, run);
+        Some(Self::new(&text[..start], &run[run.len() - 1..], &text[start + run.len()..], false))
+    }
+
     pub(crate) fn case(&self, op: Op, count: usize) -> Case {
         let (mut input, repeat) = (self.prefix.0.clone(), String::from_utf8_lossy(&self.repeat.0));
         match repeat.char_indices().find(|(_, c)| self.distinct && c.is_alphabetic()) {

@@ -10,7 +10,9 @@ use crate::support::{Sandbox, ids};
 fn bundled() -> Vec<Value> {
     let mut parsers = Sandbox::new().run(&["parsers", "--json"]).exits(0).lines();
     parsers.retain(|parser| parser["kind"] == "bundled");
-    assert_eq!(parsers.len(), 14);
+    assert_eq!(parsers.len(), 16);
+    // `.ci/run` tries the two parsers of PHP 8.5 by themselves.
+    parsers.retain(|parser| !parser["name"].as_str().unwrap().starts_with("php-"));
     parsers
 }
 
@@ -31,7 +33,7 @@ fn a_missing_runtime_is_named_with_the_command_that_installs_it() {
     sandbox
         .run(&["compare", "a", "--parsers", "all"])
         .exits(1)
-        .says("php, ruby, curl, poco cannot start here");
+        .says("php-whatwg, ruby, curl, poco cannot start here");
 }
 
 #[test]

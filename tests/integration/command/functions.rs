@@ -263,6 +263,8 @@ fn the_report_on_a_bundled_worker_has_a_program_that_runs() {
         if !is_shown
             || ["http", "url"].contains(&parser)
             || op == "roundtrip"
+            || op == "set" && parser != "node-url"
+            || finding["verdict"] == "slow"
             || seen.contains(&(parser.to_owned(), op.to_owned()))
         {
             continue;

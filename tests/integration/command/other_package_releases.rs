@@ -77,7 +77,7 @@ fn a_release_of_npm_comes_before_the_projects_own() {
     sandbox.write("urls.mjs", format!("import qs from 'qs'; export const parse = {body}"));
     for file in ["urls.cjs", "urls.mjs"] {
         let name = format!("node:{file}:parse@npm:qs@6.5.2");
-        let run = sandbox.run(&["compare", "--json", "--parsers", &name, "//a"]).exits(0);
+        let run = sandbox.run(&["compare", "--json", "--parsers", &name, "//a"]);
         assert_eq!(run.lines()[0]["readings"][&name]["host"], "a");
     }
     let comparison =

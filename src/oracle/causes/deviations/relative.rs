@@ -260,7 +260,7 @@ pub(super) static UNREACHABLE_PATH_ATTEMPTED: Cause = Cause {
     text: "A relative path is given where none leads to the URL, as for a path that is empty or has no root. The \
            URL itself should be.",
     clauses: &[Rfc(3986, "5.2.3")],
-    examples: &[On(Op::Relative, "x://a.example", "x://a.example/p/q")],
+    examples: &[On(Op::Relative, "x:p", "x:/")],
     stance: Stance::Bug,
 };
 
