@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, ids};
 
-const COUNTED: [&str; 9] = ["--json", "--runs", "40000", "--jobs", "1", "--seed", "1", "--time", "1h"];
+const COUNTED: [&str; 10] =
+    ["--json", "--op=parse", "--runs", "40000", "--jobs", "1", "--seed", "1", "--time", "1h"];
 
 #[test]
 #[ignore = "builds releases from the registry"]
