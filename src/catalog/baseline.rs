@@ -35,6 +35,12 @@ pub(crate) fn built_in() -> impl Iterator<Item = &'static Record> {
     BUILT_IN.iter().flat_map(BTreeMap::values)
 }
 
+/// What the runtimes of the tests can show.
+#[cfg(test)]
+pub(crate) fn under_debians_runtimes() -> impl Iterator<Item = &'static Record> {
+    BUILT_IN[..2].iter().flat_map(BTreeMap::values)
+}
+
 #[cfg(test)]
 pub(crate) fn of_linked_crates() -> impl Iterator<Item = &'static Record> {
     BUILT_IN[0].values()

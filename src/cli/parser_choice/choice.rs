@@ -51,11 +51,11 @@ named_enum! {
 pub(in crate::cli) struct Choice {
     linked: Vec<String>,
     /// `None` for the default: the linked crates, and the user's own parsers.
-    chosen: Option<Vec<String>>,
+    pub(super) chosen: Option<Vec<String>>,
     pub(super) commands: BTreeMap<String, Vec<OsString>>,
     /// Those of `--worker`, which take part without being named again.
-    given: Vec<String>,
-    functions: BTreeMap<String, NamedFunction>,
+    pub(super) given: Vec<String>,
+    pub(super) functions: BTreeMap<String, NamedFunction>,
     pub(super) crates: BTreeMap<String, OwnCrate>,
     pub(super) rules: BTreeMap<ServerKind, server_rules::Rules>,
     pub runtimes: Runtimes,
@@ -261,52 +261,10 @@ impl Choice {
         self.chosen.is_some()
     }
 
-    /// Whether the file has parsers of the user's own, or names some.
-    pub(in crate::cli) fn has_own_parsers(&self) -> bool {
-        self.chosen
-            .as_ref()
-            .map_or(self.own().next().is_some(), |chosen| !chosen.is_empty() || !self.given.is_empty())
-    }
-
-    pub(in crate::cli) fn own(&self) -> impl Iterator<Item = &String> {
-        let is_stage = |name: &&String| self.audited.iter().flatten().any(|stage| stage == *name);
-        self.commands
-            .keys()
-            .chain(self.functions.keys())
-            .chain(self.crates.keys())
-            .filter(move |name| !is_stage(name))
-    }
-
-    /// A project that has audits is about its own code, so the linked crates take part only if it names them.
-    pub(in crate::cli) fn narrow_to_project(&mut self) {
-        if self.chosen.is_none() && self.audited.iter().any(|stages| !stages.is_empty()) {
-            self.chosen = Some(self.own().cloned().collect());
-        }
-    }
-
-    pub(in crate::cli) fn leave_out(&mut self, function: &str) {
-        self.functions.remove(function);
-        self.chosen.iter_mut().for_each(|chosen| chosen.retain(|name| name != function));
-    }
-
-    /// Those that the file defines, and neither searches nor audits.
-    pub(in crate::cli) fn left_out(&self) -> Vec<&str> {
-        let is_used = |name: &&String| {
-            self.includes(name)
-                || self.known().any(|other| other.strip_prefix(*name).is_some_and(|end| end.starts_with('@')))
-        };
-        self.own().filter(|name| !is_used(name)).map(String::as_str).collect()
-    }
-
     /// Whether a catalog alone may have it started. A release or a function would run code from wherever its name says.
     pub(in crate::cli) fn is_safe_to_start(&self, name: &str) -> bool {
         !name.contains(['@', ':'])
             && self.kind(name).is_ok_and(|kind| !matches!(kind, Kind::Reference | Kind::Server))
-    }
-
-    /// Whether its findings are meant: it takes part, or is the check of an audit in the file, which can be slow.
-    pub(in crate::cli) fn concerns(&self, name: &str) -> bool {
-        self.includes(name) || self.audited[0].iter().any(|check| check == name)
     }
 
     /// Whether `--parsers` leaves this subject in.

@@ -1,6 +1,7 @@
 //! From `--parsers`, `--worker` and `urldiff.toml` to running parsers.
 
 mod choice;
+mod project;
 mod server_rules;
 pub(super) mod start;
 

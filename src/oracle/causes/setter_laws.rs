@@ -28,7 +28,7 @@ pub(crate) static VALUE_NOT_CHECKED: Cause = Cause {
     name: "value-not-checked",
     text: "The setter takes a value with which the parser refuses the URL that it writes.",
     clauses: &[Rfc(3986, "5.3")],
-    examples: &[On(Op::Set, "host=a b", "http://a.example/")],
+    examples: &[On(Op::Set, "host=[", "http://a.example/")],
     stance: Stance::Intended(&[("go", "`url.URL`, whose fields are set without a check")]),
 };
 
@@ -53,7 +53,7 @@ static VALUE_IGNORED: Cause = Cause {
     name: "value-ignored",
     text: "The call does not fail, and changes nothing.",
     clauses: &[Rfc(3986, "5.3")],
-    examples: &[On(Op::Set, "username=u", "file:///p")],
+    examples: &[On(Op::Set, "port=81", "file:///p")],
     stance: Stance::Bug,
 };
 

@@ -19,8 +19,9 @@ fn no_finding_of_a_linked_crate_blames_a_bystander() {
 fn no_finding_of_a_worker_blames_a_bystander() {
     let workers = debians_workers().map(|bundled| worker(bundled.name));
     let oracle = Oracle::new(linked().into_iter().chain(workers).collect());
-    let findings =
-        catalog::built_in().map(|record| &record.finding).filter(|it| !it.needs_debug_assertions());
+    let findings = catalog::under_debians_runtimes()
+        .map(|record| &record.finding)
+        .filter(|it| !it.needs_debug_assertions());
     check(&oracle, findings, 1000, include_str!("../../../tests/verdicts/possible_bystanders.txt"));
 }
 

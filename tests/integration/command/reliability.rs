@@ -116,7 +116,12 @@ fn input_past_a_limit_is_refused_within_a_memory_cap() {
         (format!("{endless} a | urldiff scan --format corpus -"), 2, "at most 1048576 bytes"),
         (format!("(printf 'url\\n\"'; {endless} a) | urldiff scan --format csv -"), 2, "at most"),
         (format!("(printf '[\"'; {endless} a) | urldiff scan --format json -"), 2, "at most"),
-        (format!("{endless} [ | urldiff scan --format json -"), 2, "recursion limit"),
+        (format!("{endless} [ | urldiff scan --format json -"), 2, "at most"),
+        (
+            format!("echo '{}{}' | urldiff scan --format json -", "[".repeat(200), "]".repeat(200)),
+            2,
+            "recursion limit",
+        ),
         (format!("urldiff compare x: {worker}"), 3, "a reply has more than"),
         ("urldiff list --dir large".to_owned(), 2, "it may have at most"),
     ] {

@@ -125,10 +125,8 @@ fn a_closed_pipe_is_no_error() {
         drop(reader);
         let words: Vec<&str> = command.split(' ').collect();
         let output = sandbox.command(&words).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert_eq!(
-            (output.status.code(), &*String::from_utf8_lossy(&output.stderr)),
-            (Some(0), ""),
-            "{command}"
-        );
+        let said = String::from_utf8_lossy(&output.stderr)
+            .replace("Reading urls.txt as a list, each line as one input.\n", "");
+        assert_eq!((output.status.code(), &*said), (Some(0), ""), "{command}");
     }
 }

@@ -76,7 +76,9 @@ fn what_nginx_forwards_follows_the_users_rules() {
         .says("A stage that denies belongs in --check");
     sandbox.audit("nginx", "matchit", "path-prefix", 3000, &["--rules", "nginx=rules.conf"]).exits(0);
     audit("location /public/ { proxy_set_header Host $host; proxy_pass http://backend/public/; }\nlocation = /- { proxy_pass http://backend; }").exits(2);
-    audit("return;").exits(2).says("invalid number of arguments in \"return\" directive in the rules");
+    audit("return;")
+        .exits(2)
+        .says("invalid number of arguments in \"return\" directive in line 1 of the rules");
 }
 
 #[test]

@@ -67,7 +67,9 @@ fn json_keeps_its_keys_types_and_keywords() {
         if name.ends_with(".jsonl") {
             assert!(now.lines().iter().all(Value::is_object), "{name}");
         }
-        let then = shape(&recorded::text(&format!("outputs/{name}")));
+        let mut then = shape(&recorded::text(&format!("outputs/{name}")));
+        // That value was wrong: GitHub computes it from the file, and warns of any other.
+        then.retain(|key| !key.contains("primaryLocationLineHash"));
         lost.extend(then.difference(&shape(&now.out)).map(|line| format!("{name} lacks {line}")));
         compared += 1;
     }
