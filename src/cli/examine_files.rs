@@ -98,13 +98,10 @@ impl Reader<'_> {
             (Vec::new(), VecDeque::new(), 0, BTreeSet::new());
         let mut examine = |batch, places: &mut VecDeque<(Place, usize)>, has_ended| {
             examiners.add(batch)?;
-            while let Some((cases, examinations)) = examiners.next(has_ended)? {
-                for (case, examination) in cases.into_iter().zip(examinations) {
-                    let (place, serial) = places.pop_front().expect("one for each");
-                    take(&Listed { place, serial, case }, &examination)?;
-                }
-            }
-            Ok(())
+            examiners.drain(has_ended, |case, examination| {
+                let (place, serial) = places.pop_front().expect("one for each");
+                take(&Listed { place, serial, case }, examination)
+            })
         };
         let mut add = |place: Place, content| {
             let cases = match content {

@@ -18,8 +18,13 @@ const AHEAD: usize = 3;
 /// Starts more oracles with the same parsers.
 pub(super) type Copies<'a> = &'a dyn Fn() -> Result<Vec<Oracle>>;
 
-pub(super) type Examined = (Vec<Case>, Vec<Examination>);
-type Task = (Vec<Case>, Sender<Result<Examined>>);
+type Examined = (Vec<Case>, Vec<Examination>);
+
+enum Task {
+    Examine(Vec<Case>, Sender<Result<Examined>>),
+    /// To free another thread's memory takes a lock that it needs.
+    Free(Vec<Examination>),
+}
 
 pub(super) struct Examiners<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
@@ -27,7 +32,8 @@ pub(super) struct Examiners<'scope, 'env> {
     copies: Copies<'env>,
     purpose: Purpose,
     threads: Vec<Sender<Task>>,
-    pending: VecDeque<Receiver<Result<Examined>>>,
+    /// Each with the place of its thread.
+    pending: VecDeque<(Option<usize>, Receiver<Result<Examined>>)>,
     batches: usize,
 }
 
@@ -46,30 +52,45 @@ impl<'scope, 'env> Examiners<'scope, 'env> {
             for oracle in (self.copies)()? {
                 let ((sender, tasks), purpose) = (mpsc::channel::<Task>(), self.purpose);
                 self.scope.spawn(move || {
-                    tasks
-                        .into_iter()
-                        .try_for_each(|(batch, reply)| reply.send(examine(&oracle, batch, purpose)))
-                        .ok()
+                    for task in tasks {
+                        match task {
+                            Task::Examine(batch, reply) => drop(reply.send(examine(&oracle, batch, purpose))),
+                            Task::Free(examinations) => drop(examinations),
+                        }
+                    }
                 });
                 self.threads.push(sender);
             }
         }
         self.batches += 1;
         let (reply, result) = mpsc::channel();
-        match self.threads.len() {
-            0 => drop(reply.send(examine(self.oracle, batch, self.purpose))),
-            count => drop(self.threads[self.batches % count].send((batch, reply))),
+        let thread = self.batches.checked_rem(self.threads.len());
+        match thread {
+            None => drop(reply.send(examine(self.oracle, batch, self.purpose))),
+            Some(place) => drop(self.threads[place].send(Task::Examine(batch, reply))),
         }
-        self.pending.push_back(result);
+        self.pending.push_back((thread, result));
         Ok(())
     }
 
-    /// The oldest batch, if the threads have enough to do without it or the input has ended.
-    pub(super) fn next(&mut self, has_ended: bool) -> Result<Option<Examined>> {
-        if !has_ended && self.pending.len() <= AHEAD * self.threads.len() {
-            return Ok(None);
+    /// Hands over the oldest batches, as long as the threads have enough to do without them or the input has ended.
+    pub(super) fn drain(
+        &mut self,
+        has_ended: bool,
+        mut take: impl FnMut(Case, &Examination) -> Result<()>,
+    ) -> Result<()> {
+        while self.pending.len() > if has_ended { 0 } else { AHEAD * self.threads.len() } {
+            let (thread, result) = self.pending.pop_front().expect("it was counted");
+            let (cases, examinations) = result.recv()??;
+            cases
+                .into_iter()
+                .zip(&examinations)
+                .try_for_each(|(case, examination)| take(case, examination))?;
+            if let Some(place) = thread {
+                drop(self.threads[place].send(Task::Free(examinations)));
+            }
         }
-        self.pending.pop_front().map(|result| result.recv()?).transpose()
+        Ok(())
     }
 }
 
