@@ -40,7 +40,9 @@ fn with_any_base(request: &Request<'_>, mut reading: Reading) -> Reading {
 #[test]
 fn a_linked_crate_is_granted_nothing_that_the_search_has_not_seen_it_do() {
     for parser in parsers::linked() {
-        let own = baseline().filter(|finding| finding.at_fault.as_deref() == Some(parser.name()));
+        // A mode, such as `url+quirks`, parses as its crate does.
+        let names = [parser.name(), parser.name().split('+').next().unwrap()];
+        let own = baseline().filter(|it| it.at_fault.as_deref().is_some_and(|name| names.contains(&name)));
         let mut seen: BTreeSet<&str> = own.filter_map(|finding| finding.cause.as_deref()).collect();
         // The search cannot reach these sizes.
         seen.extend(["long-input-refused", "many-segments-refused"]);

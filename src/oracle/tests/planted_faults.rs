@@ -201,6 +201,14 @@ fn a_fault_behind_a_known_cause_is_still_new() {
             if !is_involved || is_by_law || !reading.is_accepted() || !reading.exposed.contains(field) {
                 continue;
             }
+            // What a setter makes of a URL that was misread is not judged, beyond what a cause accounts for.
+            if case.op == Op::Set {
+                let parse = Request { op: Op::Parse, input: &case.base, base: b"", purpose: Purpose::Reread };
+                let own = linked(parser.name().split('+').next().unwrap()).read(&parse);
+                if !parsers::references::of(parser.standard()).read(&parse).differences(&own).is_empty() {
+                    continue;
+                }
+            }
             let (watcher, cause, component) =
                 (oracle_for(linked(parser.name())), finding.known_cause(), finding.component);
             let shows_cause = move |request: &Request<'_>| {

@@ -258,7 +258,7 @@ fn an_interrupt_ends_the_search_and_keeps_what_was_found() {
 #[test]
 fn the_generated_pages_are_up_to_date() {
     let (sandbox, root) = (Sandbox::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")));
-    for folder in ["reports", "workers/baseline/reports"] {
+    for folder in ["reports", "workers/baseline/reports", "workers/baseline-current/reports"] {
         for file in
             std::fs::read_dir(root.join(folder)).unwrap().flatten().filter(|file| file.path().is_file())
         {
