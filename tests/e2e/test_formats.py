@@ -46,6 +46,8 @@ def test_junit_fails_only_the_new_finding_and_agrees_with_json(catalog):
 
 def test_no_csv_cell_starts_a_formula_and_the_bytes_survive(catalog):
     text = urldiff(catalog, "export", "--format", "csv")
+    # Read with the wrong separator, a quote can make one cell of many rows.
+    csv.field_size_limit(len(text))
     for separator in ",;\t":
         for row in csv.reader(io.StringIO(text), delimiter=separator):
             assert not any(cell.lstrip(' "').startswith(tuple("=+-@\t\r")) for cell in row), row

@@ -75,7 +75,7 @@ fn the_worked_audit_finds_both_flaws_and_its_fix_holds() {
     let source = std::fs::read_to_string(PREVIEWS).unwrap();
     sandbox.write("previews.py", &source);
     let bypasses = audit(&sandbox, "python:previews:preview", &[]).exits(1).lines();
-    assert_eq!(causes(&bypasses), ["rebinding", "redirect"]);
+    assert_eq!(causes(&bypasses), ["redirect", "rebinding"]);
     sandbox.run(&["replay"]).says("2 same");
     sandbox.write("previews.py", source + "\npreview = preview_now\n");
     audit(&sandbox, "python:previews:preview", &[])
