@@ -33,12 +33,14 @@ pub(crate) fn group<'a>(entries: &[Entry<'a>]) -> Vec<Fault<'a>> {
 }
 
 /// New findings come first, and changed answers before all. Then it goes by severity, and within a level by reach.
+/// A variant has more in its witness than the fault needs, so it follows the plain showings.
 pub(crate) fn order<'a>(entry: &Entry<'a>) -> impl Ord + use<'a> {
     let finding = entry.finding;
     let is_telling = matches!(finding.component, Component::Host | Component::Crash | Component::Acceptance);
     let news = (entry.status, finding.verdict != Verdict::Changed, Reverse(finding.severity));
     (
         news,
+        finding.variant_of.is_some(),
         reach(finding),
         finding.cause.is_some(),
         !is_telling,

@@ -2,7 +2,7 @@
 
 use crate::model::Standard;
 use crate::model::{Component, Crash, Op, Outcome, Reading, Severity, safe_text};
-use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Readings, Rereading};
+use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Readings, Rereading, effect};
 
 pub(crate) fn tell(oracle: &Oracle, op: Op, observation: &Observation, examination: &Examination) -> String {
     let Some(Rereading { output, writers, readings }) = examination.rereading(observation) else {
@@ -37,6 +37,7 @@ fn between_parsers(oracle: &Oracle, op: Op, observation: &Observation, readings:
     }
     let same_value = component != Component::Serialized
         && !readings[expected].differences(&readings[actual]).contains(component);
+    let is_second_reader = observation.leg.at_fault().is_some() && observation.severity > Severity::Low;
     // A real parser that reads as a reference does says more than the reference's name.
     let stand_in = |end: ParserId| {
         let reads_alike = |&id: &ParserId| match &readings[id] {
@@ -58,7 +59,6 @@ fn between_parsers(oracle: &Oracle, op: Op, observation: &Observation, readings:
         let order =
             subjects.iter().copied().filter(is_kin).chain([end]).chain(subjects.clone()).chain(references);
         // A parser of the URL Standard agrees with a plain split only by chance, but may be why the effect is rated so.
-        let is_second_reader = observation.leg.at_fault().is_some() && observation.severity > Severity::Low;
         order
             .filter(|&id| end == actual || id != actual)
             .filter(|&id| {
@@ -83,7 +83,17 @@ fn between_parsers(oracle: &Oracle, op: Op, observation: &Observation, readings:
     if op == Op::Relative || op == Op::Set && expected != ParserId::WHATWG {
         return format!("{}, {}", clause(actual), clause(expected));
     }
-    format!("{}, {}", clause(stand_in(actual)), clause(stand_in(expected)))
+    let mut other = stand_in(expected);
+    if is_second_reader && !same_value && !readings[other].is_accepted() {
+        // Nobody goes by the plain split, so the severity comes from one that reads in a third way.
+        let is_why = |&id: &ParserId| {
+            readings[id].is_accepted()
+                && readings[id].exposed.contains(component)
+                && effect::between(component, &readings[id], &readings[actual]) >= observation.severity
+        };
+        other = oracle.subjects().chain([ParserId::WHATWG]).find(is_why).unwrap_or(other);
+    }
+    format!("{}, {}", clause(stand_in(actual)), clause(other))
 }
 
 pub(super) fn of_crash(parser: &str, crash: Crash, message: &str) -> String {

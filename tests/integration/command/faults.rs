@@ -70,6 +70,24 @@ fn severity_counts_every_parser_that_accepts() {
 }
 
 #[test]
+fn an_effect_names_the_reader_that_makes_it_severe_and_a_fault_leads_with_its_plain_showing() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "urls.py",
+        "import re\n\ndef parse(text):\n    \
+         match = re.fullmatch(r'(https?)://(?:[^@/]*@)?([a-z0-9.-]+)(/[a-z]*)?', text)\n    \
+         return match and {'scheme': match[1], 'host': match[2]}\n",
+    );
+    let run = |arguments: &[&str]| sandbox.run(&[arguments, &["--parsers=python:urls.py:parse"]].concat());
+    run(&["compare", "http://é.example?@b/"]).says("parse goes to b, whatwg goes to xn--9ca.example");
+    sandbox.write("urls.txt", "http://é.example?@b/\nhttp://?@b\n");
+    run(&["scan", "urls.txt"]).exits(1);
+    let listed = sandbox.run(&["list"]).out;
+    let lead = listed.lines().skip_while(|line| !line.contains("unexplained-at-in-query ")).nth(1).unwrap();
+    assert!(lead.contains("strict reads an empty host"), "{listed}");
+}
+
+#[test]
 fn a_cut_that_moves_the_host_is_high_and_a_long_input_comes_from_a_file() {
     let sandbox = Sandbox::new();
     let input = format!("http://{}@b.example/", "a".repeat(2050));
