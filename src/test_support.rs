@@ -68,10 +68,11 @@ pub(crate) fn worker(name: &str) -> Box<dyn Parser> {
     Box::new(Worker::start(Launch::new(name, command)).unwrap())
 }
 
-/// The bundled workers, without the two that need a newer PHP.
+/// The bundled parsers, without the two that need a newer PHP.
 pub(crate) fn debians_workers()
 -> impl Iterator<Item = &'static crate::parsers::launch::bundled_workers::Bundled> {
-    crate::parsers::launch::bundled_workers::ALL.iter().filter(|bundled| !bundled.name.starts_with("php-"))
+    use crate::parsers::launch::bundled_workers::{ALL, Duty};
+    ALL.iter().filter(|bundled| bundled.duty == Duty::Parser && !bundled.name.starts_with("php-"))
 }
 
 /// The committed catalog, without what only a fuzz target can show.

@@ -4,7 +4,7 @@ use super::advice;
 use super::builtin_steps::Step;
 use super::chain::{Chain, Passed, Stage};
 use super::diagnosis::Diagnosis;
-use super::fetch::Story;
+use super::fake_network::Story;
 use super::goal::Goal;
 use super::policies::{Input, shown};
 use super::stack::{Pair, Stack, Trial};

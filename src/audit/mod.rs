@@ -16,7 +16,7 @@ mod builtin_steps;
 mod bypass;
 mod chain;
 mod diagnosis;
-pub(crate) mod fetch;
+pub(crate) mod fake_network;
 mod goal;
 mod in_process_stages;
 mod policies;

@@ -1,7 +1,7 @@
 //! The checks and the uses of one audit, and what a pair of them does with one input.
 
 use super::chain::{Chain, Passed};
-use super::fetch::{Network, Story};
+use super::fake_network::{Network, Story};
 use super::goal::Goal;
 use super::policies::{Breach, Input};
 use crate::model::{Case, Component, Op, Reading};

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::exit::bad_input;
 use super::parser_choice::{Choice, Kind};
-use crate::audit::fetch::{self, Fetcher, Network};
+use crate::audit::fake_network::{self, FetcherAsParser, Network};
 use crate::audit::sanity_checks::unfitness;
 use crate::audit::{Chain, Goal, Input, Program, Stack, Stage, Step};
 use crate::cli::parser_choice::start;
@@ -103,13 +103,13 @@ pub(super) fn fetcher(choice: &Choice, goal: Goal, name: &str) -> Result<(Stack,
     // A launch of its own, since with a script its answers may well differ from call to call.
     let start =
         move || Ok(Box::new(Worker::start(Launch::new(&own_name, command.clone()))?.into_validator()) as _);
-    let fetcher = Fetcher::new(Box::new(worker), &goal);
+    let fetcher = FetcherAsParser::new(Box::new(worker), &goal);
     let stage = Stage::Fetcher(ParserId::subject(0, fetcher.standard()));
     let stack = Stack {
         goal,
         oracle: Oracle::new(vec![Box::new(fetcher)]),
         checks: vec![Chain::of(name, stage)],
-        uses: vec![Chain::of(fetch::USE, stage)],
+        uses: vec![Chain::of(fake_network::USE, stage)],
         libraries,
         network: Some(Network::new(Box::new(start))),
     };

@@ -102,7 +102,7 @@ fn examine(oracle: &Oracle, batch: Vec<Case>, purpose: Purpose) -> Result<Examin
         oracle.examine_all(&requests).into_iter()
     };
     let mut by_op: BTreeMap<Op, _> = Op::ALL.iter().map(|op| (*op, examine(op))).collect();
-    session::check(oracle)?;
+    session::ensure_answering(oracle)?;
     let next = |case: &Case| by_op.get_mut(&case.op).and_then(Iterator::next).expect("one for each");
     let examinations = batch.iter().map(next).collect();
     Ok((batch, examinations))

@@ -50,3 +50,8 @@ impl SearchOptions {
         self
     }
 }
+
+/// A fresh one is short, so that it can be typed again.
+pub(super) fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| fastrand::u32(..).into())
+}

@@ -83,10 +83,10 @@ impl Session {
 
     /// For a command that would pass in a mistyped folder.
     pub(super) fn check_folder(&self) -> Result<()> {
-        match self.folder.0.is_dir() {
-            true => Ok(()),
-            false => Err(bad_input(format!("there is no folder {}", self.folder.0.display()))),
+        if !self.folder.0.is_dir() {
+            return Err(bad_input(format!("there is no folder {}", self.folder.0.display())));
         }
+        Ok(())
     }
 
     pub(super) fn existing_catalog(&self) -> Result<Catalog> {
@@ -151,7 +151,7 @@ pub(super) fn oracle_of(workers: Vec<Worker>) -> Oracle {
 }
 
 /// Fails if a parser has stopped answering.
-pub(super) fn check(oracle: &Oracle) -> Result<()> {
+pub(super) fn ensure_answering(oracle: &Oracle) -> Result<()> {
     match oracle.failure() {
         Some(problem) => bail!(problem),
         None => Ok(()),
@@ -163,14 +163,12 @@ pub(super) fn record<'a>(catalog: &'a Catalog, id: &str) -> Result<&'a Record> {
     catalog.get(id).ok_or_else(|| {
         let ids = catalog.records().map(|record| record.finding.id.as_str());
         let close: Vec<&str> = ids.filter(|known| known.contains(id)).take(20).collect();
-        bad_input(match close.is_empty() {
-            _ if catalog.is_unreadable(id) => format!("the file of {id} must be mended or deleted first"),
-            true => {
-                format!("the catalog has no finding {id:?}; `urldiff list --all` shows those that it has")
-            }
-            false => {
-                format!("the catalog has no finding {id:?}; these come close:\n  {}", close.join("\n  "))
-            }
+        bad_input(if catalog.is_unreadable(id) {
+            format!("the file of {id} must be mended or deleted first")
+        } else if close.is_empty() {
+            format!("the catalog has no finding {id:?}; `urldiff list --all` shows those that it has")
+        } else {
+            format!("the catalog has no finding {id:?}; these come close:\n  {}", close.join("\n  "))
         })
     })
 }

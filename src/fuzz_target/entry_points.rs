@@ -46,7 +46,9 @@ pub fn start(op: Op, mut subjects: Vec<Box<dyn Parser>>, abort_switch: Option<&s
     }
     let aborts = job.is_none() && abort_on_new::is_wanted(abort_switch);
     let mut own_words = Vec::new();
-    if let Some(project) = project.filter(|_| subjects.iter().any(|it| linked::named(it.name()).is_none())) {
+    if let Some(project) = project
+        && subjects.iter().any(|it| linked::named(it.name()).is_none())
+    {
         own_words = words::in_files(&own_sources::of_crate(&project));
     }
     if let Some(path) = job.as_ref().and_then(|job| job.dictionary.as_ref()) {

@@ -55,8 +55,10 @@ pub(super) fn batch(
             let steps = [(&inputs[output.of], first), (&asking(output.text), second)];
             against_itself::judge(participants, writer, steps, rereading, observations);
         }
-        for seen in second.observations.iter().filter(|_| output.is_for_all) {
-            Observation { rereading, ..*seen }.add_to(observations);
+        if output.is_for_all {
+            for seen in &second.observations {
+                Observation { rereading, ..*seen }.add_to(observations);
+            }
         }
         let readings = again.map_or_else(|| first.readings.clone(), |again| again.readings);
         rereadings.push(Rereading { output: output.text.to_vec(), writers: output.writers, readings });

@@ -6,8 +6,8 @@ pub(crate) mod causes;
 pub(crate) mod effect;
 mod examination;
 mod examine;
-mod examine_changes;
 mod examine_outputs;
+mod examine_set_and_relative;
 mod judge;
 mod mismatch;
 mod observation;
@@ -99,7 +99,7 @@ impl Oracle {
         wanted: impl Fn(ParserId) -> bool,
     ) -> Examination {
         if matches!(request.op, Op::Set | Op::Relative) {
-            examine_changes::batch(&self.participants, &[*request], &wanted).remove(0)
+            examine_set_and_relative::batch(&self.participants, &[*request], &wanted).remove(0)
         } else if request.op.rereads() {
             examine_outputs::batch(&self.participants, &[*request], &wanted).remove(0)
         } else {
@@ -110,7 +110,9 @@ impl Oracle {
     /// Examines requests of one operation, with one exchange for each subject.
     pub(crate) fn examine_all(&self, requests: &[Request<'_>]) -> Vec<Examination> {
         match requests.first().map(|first| first.op) {
-            Some(Op::Set | Op::Relative) => examine_changes::batch(&self.participants, requests, &|_| true),
+            Some(Op::Set | Op::Relative) => {
+                examine_set_and_relative::batch(&self.participants, requests, &|_| true)
+            }
             Some(op) if op.rereads() => examine_outputs::batch(&self.participants, requests, &|_| true),
             _ => examine::batch(&self.participants, requests, &|_, _| true),
         }

@@ -7,7 +7,7 @@ use crate::model::safe_text;
 
 /// How a step ended. The greatest decides the verdict.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Outcome {
+pub(crate) enum Ending {
     Passed,
     Incomplete,
     Found,
@@ -16,7 +16,7 @@ pub(crate) enum Outcome {
     Stopped,
 }
 
-impl Outcome {
+impl Ending {
     /// The word for one step, and the verdict if it is the worst.
     fn words(self) -> (&'static str, &'static str) {
         match self {
@@ -36,10 +36,10 @@ impl Outcome {
     }
 }
 
-pub(crate) fn render(steps: &[(String, Outcome, Duration)], worst: Outcome) -> String {
-    let row = |(title, outcome, time): &(String, Outcome, Duration)| {
+pub(crate) fn render(steps: &[(String, Ending, Duration)], worst: Ending) -> String {
+    let row = |(title, ending, time): &(String, Ending, Duration)| {
         vec![
-            Cell::styled(outcome.words().0, if *outcome == Outcome::Passed { DIM } else { MARKED }),
+            Cell::styled(ending.words().0, if *ending == Ending::Passed { DIM } else { MARKED }),
             Cell::plain(format!("{:.1}s", time.as_secs_f64())),
             Cell::plain(safe_text::prose(title)),
         ]

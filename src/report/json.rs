@@ -68,8 +68,10 @@ pub(crate) fn comparison(
 
 pub(crate) fn reading(reading: &Reading) -> Value {
     let mut value = json!({"outcome": reading.outcome});
-    for field in reading.exposed.iter().filter(|_| reading.is_accepted()) {
-        value[field.name()] = reading.value(field).map_or(Value::Null, |value| field_value(field, value));
+    if reading.is_accepted() {
+        for field in reading.exposed.iter() {
+            value[field.name()] = reading.value(field).map_or(Value::Null, |value| field_value(field, value));
+        }
     }
     if let Some(error) = reading.error {
         value["error"] = json!({"kind": error.kind().name(), "offset": error.offset()});

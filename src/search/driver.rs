@@ -1,4 +1,4 @@
-//! The one loop that drives a search in batches. `fuzz`, `diff` and `audit` differ in what they ask of a batch.
+//! The one loop that drives a search in batches. The commands differ in what they ask of a batch.
 //!
 //! libFuzzer wants each answer before it makes the next input. A round trip through a pipe costs more than a
 //! parse, so parsers in other processes are searched by this loop instead.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::audit::Policy;
-use crate::audit::fetch::Story;
+use crate::audit::fake_network::Story;
 use crate::model::json::Bytes;
 use crate::model::{Case, Component, Op, Outcome, Reading, Severity, modes, named_enum};
 use crate::oracle::causes::{self, Cause, Stance};

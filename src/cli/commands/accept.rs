@@ -10,7 +10,7 @@ use crate::cli::output::{print, remark};
 use crate::cli::parser_choice::start;
 use crate::cli::search_jobs::schedule;
 use crate::cli::session::{self, Session};
-use crate::cli::{completeness, recorded_answers, timed_subjects};
+use crate::cli::{completeness, recorded_answers, trust};
 use crate::model::safe_text;
 use crate::parsers::Parser;
 use crate::parsers::worker::Worker;
@@ -119,7 +119,7 @@ impl Accept {
     fn parsers(&self, session: &Session, changes: &[Finding], others: &[Finding]) -> Result<Vec<Worker>> {
         let choice = &session.choice;
         let mut parsers = if self.all {
-            timed_subjects::parsers_beside(&session.of_project().choice, &session.catalog()?)?
+            start::for_catalog(&session.of_project().choice, &session.catalog()?)?
         } else {
             Vec::new()
         };
@@ -135,7 +135,7 @@ impl Accept {
             }
             let is_needed =
                 choice.names(name) || changes.iter().any(|change| change.at_fault.as_deref() == Some(name));
-            let started = if choice.names(name) || choice.is_safe_to_start(name) {
+            let started = if choice.names(name) || trust::is_safe_to_start(choice, name) {
                 start::one(choice, name)
             } else {
                 Err(bad_input(format!(
@@ -145,7 +145,7 @@ impl Accept {
             match started {
                 Ok(parser) => parsers.push(parser),
                 Err(error) if is_needed => return Err(error),
-                Err(error) if choice.is_safe_to_start(name) => {
+                Err(error) if trust::is_safe_to_start(choice, name) => {
                     completeness::gap(format_args!("no answers were recorded, since {error}"))
                 }
                 // To accept an id needs no parser.

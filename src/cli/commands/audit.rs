@@ -9,21 +9,22 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use crate::audit::fetch::{Counts, Trials};
+use crate::audit::fake_network::{Counts, Trials};
 use crate::audit::sanity_checks::{check_start, check_tally};
 use crate::audit::{
     Bypass, Goal, Listing, Pair, Policy, Results, Settings, Stack, Tally, bypasses, prepare, search,
 };
-use crate::catalog::{Catalog, Status};
+use crate::catalog::Catalog;
 use crate::cli::audit_stages::Insight;
 use crate::cli::dictionary_file::DictionaryOption;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::fail_on::FailOn;
 use crate::cli::output::{print, remark};
 use crate::cli::progress_bar::ProgressBar;
-use crate::cli::replayed_bypasses::still_gets_through;
+use crate::cli::search_options::seed_or_fresh;
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, audit_stages, completeness, interrupt, trusted_functions};
+use crate::cli::stored_bypasses::{earlier_bypasses, is_accepted, still_gets_through};
+use crate::cli::{argument_values, audit_stages, completeness, interrupt, trust};
 use crate::model::coverage::Reach;
 use crate::model::json::{json_document, json_line};
 use crate::model::{files, safe_text};
@@ -32,7 +33,7 @@ use crate::report::terminal::counted;
 use crate::report::{Entry, audit};
 use crate::search::driver::Budget;
 use crate::search::guide::Guide;
-use crate::triage::{Finding, finding_of_bypass, usual_id};
+use crate::triage::{Finding, finding_of_bypass};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Audit {
@@ -103,17 +104,7 @@ const AFTER_CTRL_C: Duration = Duration::from_secs(3);
 
 impl Audit {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        if self.policy.is_none() && (self.protect.is_some() || self.parameter.is_some()) {
-            return Err(bad_input(
-                "--protect is for --policy path-prefix, and --parameter for query-parameter; name the policy",
-            ));
-        }
-        let usual = if self.fetch.is_some() && self.allow.is_empty() {
-            Policy::PublicAddress
-        } else {
-            Policy::HostAllowlist
-        };
-        let goal = Goal::new(self.policy.unwrap_or(usual), self.settings()).map_err(bad_input)?;
+        let goal = self.goal()?;
         let mut catalog = session.writable_catalog()?;
         // The summary of an earlier audit must not pass for that of one which failed.
         self.write_summary(b"")?;
@@ -126,13 +117,13 @@ impl Audit {
             .choice
             .check_rules_are_used(|name| stack.oracle.subjects().any(|id| stack.oracle.name(id) == name))?;
         insight.words.extend(words);
-        trusted_functions::note(
+        trust::note(
             self.check.iter().chain(&self.used).chain(&self.fetch).flat_map(|chain| chain.split(',')),
         );
         let examples: Vec<Vec<u8>> =
             self.example.iter().map(|example| example.as_encoded_bytes().into()).collect();
         let started = check_start(&stack, &examples);
-        session::check(&stack.oracle)?;
+        session::ensure_answering(&stack.oracle)?;
         started.map_err(bad_input)?;
         let starts: Vec<Vec<u8>> = examples
             .iter()
@@ -150,37 +141,9 @@ impl Audit {
         if is_stopped {
             completeness::stopped(format_args!("after {}", counted(results.tally.tried, "input")));
         }
-        let deadline =
-            Instant::now() + if is_stopped { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
-        let is_late = || Instant::now() > deadline;
-        let (mut found, mut has_more) = (Vec::<(Pair, Finding)>::new(), false);
-        let mut keep = |catalog: &mut Catalog, pair, bypass| {
-            let finding = catalog.placed(&finding_of_bypass(&stack, pair, bypass, &examples));
-            catalog.add(&finding).map(|_| found.push((pair, finding)))
-        };
-        lied_to.into_iter().try_for_each(|bypass| keep(&mut catalog, Pair::ONLY, bypass))?;
-        let pairs: Vec<Pair> = results.bypassed_pairs().collect();
-        let mut bar = ProgressBar::new(pairs.len() as u64);
-        for (done, &pair) in pairs.iter().enumerate() {
-            bar.update(done as u64, format!("{done}/{} pairs minimized", pairs.len()));
-            let is_accepted = |cause: &str| is_accepted(&catalog, &stack, pair, cause);
-            let (listed, more) =
-                bypasses(&results, pair, Listing { is_late: &is_late, is_accepted: &is_accepted });
-            has_more |= more;
-            listed.into_iter().try_for_each(|bypass| keep(&mut catalog, pair, bypass))?;
-        }
-        drop(bar);
-        if is_late() {
-            completeness::gap(
-                "the time for minimizing ran out, so some witnesses are long, and a harm that is listed may have more causes",
-            );
-        }
-        if pairs.iter().any(|pair| found.iter().all(|(other, _)| other != pair)) {
-            completeness::gap(
-                "an input got through once, and not again. The check or the use does not answer alike each time.",
-            );
-        }
-        session::check(&stack.oracle)?;
+        let time = if is_stopped { AFTER_CTRL_C } else { self.time.max(LEAST_FOR_MINIMIZING) };
+        let (found, has_more) = minimize_and_store(&mut catalog, &stack, &results, lied_to, &examples, time)?;
+        session::ensure_answering(&stack.oracle)?;
         if !is_stopped {
             check_tally(&stack, &results.tally).map_err(bad_input)?;
             note_gaps(&results.tally);
@@ -196,29 +159,52 @@ impl Audit {
         let entries: Vec<(Pair, Entry<'_>)> =
             found.iter().map(|(pair, finding)| (*pair, Entry::seen(&catalog, finding))).collect();
         let evidence = Evidence { stack: &stack, tally: &results.tally, coverage, lies };
+        self.report(&evidence, &entries, has_more, is_stopped)?;
+        Ok(self.fail_on.exit(&entries.iter().map(|&(_, entry)| entry).collect::<Vec<_>>()))
+    }
+
+    fn goal(&self) -> Result<Goal> {
+        if self.policy.is_none() && (self.protect.is_some() || self.parameter.is_some()) {
+            return Err(bad_input(
+                "--protect is for --policy path-prefix, and --parameter for query-parameter; name the policy",
+            ));
+        }
+        let usual = if self.fetch.is_some() && self.allow.is_empty() {
+            Policy::PublicAddress
+        } else {
+            Policy::HostAllowlist
+        };
+        Goal::new(self.policy.unwrap_or(usual), self.settings()).map_err(bad_input)
+    }
+
+    fn report(
+        &self,
+        evidence: &Evidence<'_>,
+        entries: &[(Pair, Entry<'_>)],
+        has_more: bool,
+        is_stopped: bool,
+    ) -> Result<()> {
+        let Evidence { stack, tally, .. } = evidence;
         self.write_summary(json_document(&evidence.json(entries.len())).as_bytes())?;
         let more = if has_more {
             "A plain bypass stands for its disguises. Audit again once it is fixed or accepted.\n"
         } else {
             ""
         };
-        let ending = format!(
-            "{}\n{more}{}",
-            evidence.text(),
-            audit::totals(&results.tally, entries.len(), is_stopped)
-        );
+        let ending =
+            format!("{}\n{more}{}", evidence.text(), audit::totals(tally, entries.len(), is_stopped));
         if self.json {
             print(
                 &entries
                     .iter()
-                    .map(|&(pair, entry)| json_line(&audit::json(&stack, pair, entry)) + "\n")
+                    .map(|&(pair, entry)| json_line(&audit::json(stack, pair, entry)) + "\n")
                     .collect::<String>(),
             )?;
             remark(anstream::adapter::strip_str(&ending));
         } else {
-            print(&format!("{}{ending}\n", audit::report(&stack, &results.tally, &entries)))?;
+            print(&format!("{}{ending}\n", audit::report(stack, tally, entries)))?;
         }
-        Ok(self.fail_on.exit(&entries.iter().map(|&(_, entry)| entry).collect::<Vec<_>>()))
+        Ok(())
     }
 
     fn write_summary(&self, bytes: &[u8]) -> Result<()> {
@@ -246,7 +232,7 @@ impl Audit {
         first: &[Vec<u8>],
         stop: &AtomicBool,
     ) -> (Results<'a>, Option<Reach>) {
-        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let seed = seed_or_fresh(self.seed);
         remark(format_args!(
             "Searching for {}, seed {seed}. Ctrl-C ends the search early.",
             humantime::format_duration(self.time)
@@ -281,6 +267,47 @@ impl Audit {
         });
         (results, prepared.guides.pop().and_then(|guide| guide.finish().launch.coverage().reach()))
     }
+}
+
+/// Gives the bypasses that were stored, and whether a plain one among them stands for more.
+fn minimize_and_store(
+    catalog: &mut Catalog,
+    stack: &Stack,
+    results: &Results<'_>,
+    lied_to: Vec<Bypass>,
+    examples: &[Vec<u8>],
+    time: Duration,
+) -> Result<(Vec<(Pair, Finding)>, bool)> {
+    let deadline = Instant::now() + time;
+    let is_late = || Instant::now() > deadline;
+    let (mut found, mut has_more) = (Vec::<(Pair, Finding)>::new(), false);
+    let mut keep = |catalog: &mut Catalog, pair, bypass| {
+        let finding = catalog.placed(&finding_of_bypass(stack, pair, bypass, examples));
+        catalog.add(&finding).map(|_| found.push((pair, finding)))
+    };
+    lied_to.into_iter().try_for_each(|bypass| keep(catalog, Pair::ONLY, bypass))?;
+    let pairs: Vec<Pair> = results.bypassed_pairs().collect();
+    let mut bar = ProgressBar::new(pairs.len() as u64);
+    for (done, &pair) in pairs.iter().enumerate() {
+        bar.update(done as u64, format!("{done}/{} pairs minimized", pairs.len()));
+        let is_accepted = |cause: &str| is_accepted(catalog, stack, pair, cause);
+        let (listed, more) =
+            bypasses(results, pair, Listing { is_late: &is_late, is_accepted: &is_accepted });
+        has_more |= more;
+        listed.into_iter().try_for_each(|bypass| keep(catalog, pair, bypass))?;
+    }
+    drop(bar);
+    if is_late() {
+        completeness::gap(
+            "the time for minimizing ran out, so some witnesses are long, and a harm that is listed may have more causes",
+        );
+    }
+    if pairs.iter().any(|pair| found.iter().all(|(other, _)| other != pair)) {
+        completeness::gap(
+            "an input got through once, and not again. The check or the use does not answer alike each time.",
+        );
+    }
+    Ok((found, has_more))
 }
 
 /// For a fetcher: the bypasses that need the network to lie, and how often each lie was tried.
@@ -325,30 +352,4 @@ fn note_gaps(tally: &Tally) {
             "the check hands on {output} whatever it gets, so the input may not reach it"
         ));
     }
-}
-
-fn is_accepted(catalog: &Catalog, stack: &Stack, pair: Pair, cause: &str) -> bool {
-    let settings = stack.goal.options();
-    let question = (&stack.checks[pair.check].name[..], &stack.uses[pair.used].name[..], Some(&settings[..]));
-    let record = catalog.get(&catalog.id_of_bypass(&usual_id(stack, pair, cause), question, None));
-    record.is_some_and(|record| catalog.status_of_seen(&record.finding) == Status::Accepted)
-}
-
-/// Those in the catalog that are of this audit's settings and pairs, and not fixed.
-fn earlier_bypasses(catalog: &Catalog, stack: &Stack) -> Vec<(Pair, Finding)> {
-    let settings = stack.goal.options();
-    let of_this_audit = |finding: &Finding| {
-        let story = finding.audit.as_ref().filter(|story| story.policy == stack.goal.policy)?;
-        if story.settings.as_ref().is_some_and(|theirs| *theirs != settings) {
-            return None;
-        }
-        let check = stack.checks.iter().position(|chain| chain.name == story.check)?;
-        let used = stack.uses.iter().position(|chain| chain.name == story.used)?;
-        Some((Pair { check, used }, finding.clone()))
-    };
-    catalog
-        .records()
-        .filter(|record| catalog.status(record) != Status::Fixed)
-        .filter_map(|record| of_this_audit(&record.finding))
-        .collect()
 }

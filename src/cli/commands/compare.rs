@@ -71,7 +71,7 @@ impl Comparer<'_> {
     fn table(&mut self, case: &Case) -> Result<Exit> {
         self.triage.limit_time_for_hangs(TIME_FOR_HANGS);
         let (examination, mut sightings) = self.triage.add(case);
-        session::check(self.oracle)?;
+        session::ensure_answering(self.oracle)?;
         sightings.sort_by_key(|sighting| {
             (sighting.observation.cause().is_some(), std::cmp::Reverse(sighting.observation.severity))
         });
@@ -88,7 +88,8 @@ impl Comparer<'_> {
                 "Every output reads back. Any marked cell is a difference of `parse`.\n".to_owned()
             }
             (true, Op::Set | Op::Relative) => {
-                "No fault. The laws apply where a URL is valid, and the parser reads it rightly.\n".to_owned()
+                "No fault. This operation is judged where a URL is valid, and the parser reads it rightly.\n"
+                    .to_owned()
             }
             (true, _) => "No difference.\n".to_owned(),
             (false, _) => terminal::table(&rows),
@@ -101,7 +102,7 @@ impl Comparer<'_> {
     fn json(&mut self, case: &Case) -> Result<Exit> {
         self.triage.limit_time_for_hangs(TIME_FOR_HANGS);
         let (examination, sightings) = self.triage.add(case);
-        session::check(self.oracle)?;
+        session::ensure_answering(self.oracle)?;
         let findings: Vec<Value> = sightings
             .iter()
             .map(|sighting| {

@@ -53,7 +53,7 @@ impl Explain {
             .find_map(|finding| finding.at_fault.as_deref());
         let case = known.examples[0].case();
         let examination = oracle.examine(&case.request(crate::model::Purpose::Display));
-        session::check(&oracle)?;
+        session::ensure_answering(&oracle)?;
         print(&format!(
             "{BOLD}{}{BOLD:#}\n\n{}{}\n{}\n{}\nTo reproduce:\n{}\n",
             known.name,

@@ -64,7 +64,9 @@ impl Export {
         }
         let catalog = session.existing_catalog()?;
         let entries = self.filter.apply(&session.choice, Entry::all_of(&catalog))?;
-        if let Some(policy) = self.filter.policy.filter(|_| entries.is_empty()) {
+        if let Some(policy) = self.filter.policy
+            && entries.is_empty()
+        {
             return Err(bad_input(format!(
                 "the catalog has no bypass of {policy} that the filters keep; `urldiff audit` finds them"
             )));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::catalog::{flood_marks, reached_lines};
-use crate::cli::catalog_spool::Cataloguer;
+use crate::cli::cataloguer::Cataloguer;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::interrupt::Signal;
 use crate::cli::output::remark;
@@ -16,7 +16,7 @@ use crate::cli::parser_choice::Kind;
 use crate::cli::parser_choice::start;
 use crate::cli::recorded_answers::Answers;
 use crate::cli::search_jobs::{self, Lane, Launcher, Plan, Totals, Until, schedule, workers};
-use crate::cli::search_options::SearchOptions;
+use crate::cli::search_options::{SearchOptions, seed_or_fresh};
 use crate::cli::session::{self, Session};
 use crate::cli::{completeness, interrupt};
 use crate::model::coverage::Reach;
@@ -100,7 +100,7 @@ impl Fuzz {
             subjects.try_for_each(|(_, parser)| spool.mark_subject(op, parser.name()))?;
         }
         let subjects = oracle.parsers().filter(|(_, parser)| is_linked(parser.name()));
-        let seed = options.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let seed = seed_or_fresh(options.seed);
         let plan = Plan {
             launcher,
             turns,
@@ -186,8 +186,11 @@ fn tell_coverage(plan: &Plan, folder: &Folder) -> Result<()> {
 
 /// A misspelled key in a user's wrapper would otherwise pass for agreement.
 fn tell_fields_left_out(oracle: &Oracle, session: &Session, ops: &[Op]) {
+    if !ops.contains(&Op::Parse) {
+        return;
+    }
     let whole = Case::new(Op::Parse, "https://u:p@a.example:81/p?q#f");
-    for (_, parser) in oracle.parsers_of(Op::Parse).filter(|_| ops.contains(&Op::Parse)) {
+    for (_, parser) in oracle.parsers_of(Op::Parse) {
         if !session.choice.kind(parser.name()).is_ok_and(|kind| matches!(kind, Kind::Worker | Kind::Function))
         {
             continue;

@@ -12,8 +12,9 @@ use crate::cli::fail_on::FailOn;
 use crate::cli::output::{print, remark, terminal_width};
 use crate::cli::progress_bar::ProgressBar;
 use crate::cli::search_jobs::schedule;
+use crate::cli::search_options::seed_or_fresh;
 use crate::cli::session::Session;
-use crate::cli::{argument_values, completeness, interrupt, timed_subjects, trusted_functions};
+use crate::cli::{argument_values, completeness, interrupt, timed_subjects, trust};
 use crate::model::Op;
 use crate::model::json::json_line;
 use crate::parsers::Parser;
@@ -69,7 +70,7 @@ impl Growth {
                 "no parser that takes part has such an operation; `urldiff parsers` lists them",
             ));
         }
-        trusted_functions::note(workers.iter().map(Worker::name));
+        trust::note(workers.iter().map(Worker::name));
         let (found, hunts): (Vec<_>, Vec<_>) = self.search(workers, &ops)?.into_iter().unzip();
         let found: Vec<Finding> = found.into_iter().flatten().collect();
         found.iter().try_for_each(|finding| catalog.add(finding))?;
@@ -84,7 +85,7 @@ impl Growth {
 
     fn search(&self, workers: Vec<Worker>, ops: &[Op]) -> Result<Vec<(Vec<Finding>, Hunted)>> {
         let (words, stop) = (self.dictionary.words()?, interrupt::watch()?);
-        let (count, seed) = (workers.len(), self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+        let (count, seed) = (workers.len(), seed_or_fresh(self.seed));
         let jobs = schedule::jobs(self.jobs)?.min(count);
         let (time, each) = (humantime::format_duration(self.time), self.time / count.div_ceil(jobs) as u32);
         remark(format_args!("Timing {} for {time}, seed {seed}.", counted(count, "subject")));

@@ -44,7 +44,7 @@ impl Minimize {
         let (catalog, oracle) = (session.catalog()?, session.oracle()?);
         let mut triage = Triage::new(&oracle, catalog.earlier_findings());
         triage.add(&case);
-        session::check(&oracle)?;
+        session::ensure_answering(&oracle)?;
         let mut entries: Vec<Entry<'_>> =
             triage.found().values().map(|finding| Entry::seen(&catalog, finding)).collect();
         entries.sort_by_key(faults::order);

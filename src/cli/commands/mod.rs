@@ -41,7 +41,7 @@ use super::session::Session;
 #[command(name = "urldiff", version)]
 #[command(
     after_help = "Exit status: 0 nothing new; 1 a new or worsened finding, a bypass, or for `compare` and `diff` a difference;\n\
-                        2 bad usage or input; 3 urldiff or a worker failed."
+                        2 bad usage or input; 3 urldiff or a worker failed, or the job is incomplete."
 )]
 pub(super) struct Arguments {
     #[command(subcommand)]

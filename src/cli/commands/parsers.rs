@@ -65,7 +65,7 @@ fn running(parser: &dyn Parser, kind: Kind) -> Described {
 
 fn missing(session: &Session, name: &str, kind: Kind, error: &anyhow::Error) -> Described {
     let standard = bundled_workers::named(name)
-        .map(|bundled| bundled.standard())
+        .map(|bundled| bundled.standard)
         .or((kind == Kind::Server).then_some(Standard::RequestTarget))
         .map(Standard::name);
     let (what, install) = start::requirement(&session.choice, name).unzip();

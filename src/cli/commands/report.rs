@@ -46,7 +46,7 @@ impl Report {
             Format::Html => {
                 let oracle = session.oracle()?;
                 let page = html::render(&view, &oracle)?;
-                session::check(&oracle).map(|()| page)?
+                session::ensure_answering(&oracle).map(|()| page)?
             }
             Format::Markdown => markdown_summary::render(&view),
             Format::Json => json::report(&view),

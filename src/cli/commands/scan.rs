@@ -98,7 +98,7 @@ impl Scan {
         let exit = self.fail_on.exit(&entries);
         let tally = match tally {
             Err(error) if crate::cli::output::is_closed_pipe(&error) => return Ok(exit),
-            tally => session::check(&oracle).and(tally)?,
+            tally => session::ensure_answering(&oracle).and(tally)?,
         };
         if stop.load(Relaxed) {
             completeness::stopped(format_args!(
@@ -120,7 +120,9 @@ impl Scan {
             let line = |&(entry, count): &(Entry<'_>, &Count)| {
                 json_line(&count.added_to(json::finding(entry))) + "\n"
             };
-            print(&rows.iter().filter(|_| !self.lines).map(line).collect::<String>())?;
+            if !self.lines {
+                print(&rows.iter().map(line).collect::<String>())?;
+            }
             remark(totals);
         } else {
             print(&format!("{}{totals}\n", scan::summary(&rows)))?;

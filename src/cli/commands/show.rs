@@ -94,7 +94,7 @@ impl Show {
                 worker.as_deref(),
             )
         };
-        session::check(&oracle)?;
+        session::ensure_answering(&oracle)?;
         print(&text)?;
         Ok(Exit::NothingNew)
     }

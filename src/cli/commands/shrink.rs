@@ -82,7 +82,7 @@ fn needless<'a>(
                 | covering.remove(&working_corpus::name_of(&inputs[at]));
             needless.extend((!is_needed).then_some(&batch[at]));
         }
-        session::check(oracle)?;
+        session::ensure_answering(oracle)?;
     }
     Ok(needless)
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::cli::catalog_spool::Cataloguer;
+use crate::cli::cataloguer::Cataloguer;
 use crate::cli::exit::Exit;
 use crate::cli::fail_on::FailOn;
 use crate::cli::output::remark;

@@ -11,7 +11,7 @@ use crate::cli::config::{self, Config};
 use crate::cli::exit::bad_input;
 use crate::model::{modes, named_enum};
 use crate::parsers::launch::Runtimes;
-use crate::parsers::launch::bundled_workers::{self, Bundled};
+use crate::parsers::launch::bundled_workers::{self, Bundled, Duty};
 use crate::parsers::launch::crate_release::{OwnCrate, Source};
 use crate::parsers::launch::function::{Function, NamedFunction};
 use crate::parsers::launch::variant::Variant;
@@ -59,8 +59,9 @@ pub(in crate::cli) struct Choice {
     pub(super) crates: BTreeMap<String, OwnCrate>,
     pub(super) rules: BTreeMap<ServerKind, server_rules::Rules>,
     pub runtimes: Runtimes,
-    /// The stages of the audits in `urldiff.toml`. The first list has those that decide.
-    pub audited: [Vec<String>; 2],
+    /// The stages of the audits in `urldiff.toml`: those that decide, and those that then act.
+    pub(super) audit_checks: Vec<String>,
+    pub(super) audit_uses: Vec<String>,
 }
 
 impl Choice {
@@ -79,7 +80,8 @@ impl Choice {
                 .map(|(kind, path)| Ok((*kind, server_rules::read(path)?)))
                 .collect::<Result<_>>()?,
             runtimes: config.runtimes.clone().into_iter().chain(common.runtime.clone()).collect(),
-            audited: [config.stages(&["check", "fetch"]), config.stages(&["use"])],
+            audit_checks: config.stages(&["check", "fetch"]),
+            audit_uses: config.stages(&["use"]),
         };
         for (name, _) in &common.worker {
             if choice.given.contains(name) {
@@ -161,6 +163,7 @@ impl Choice {
                 ))),
             };
         }
+        let duty = bundled_workers::named(name).map(|bundled| bundled.duty);
         Ok(match name.split_once('@') {
             Some((base, source)) if linked::named(base).is_some() || self.crates.contains_key(base) => {
                 Source::parse(source).map_err(|problem| bad_input(format!("{name}: {problem}")))?;
@@ -174,11 +177,11 @@ impl Choice {
             }
             None if references::named(name).is_some() => Kind::Reference,
             None if self.linked.iter().any(|linked| linked == name) => Kind::Linked,
-            None if bundled_workers::ALL.iter().any(|bundled| bundled.name == name) => Kind::Bundled,
+            None if duty == Some(Duty::Parser) => Kind::Bundled,
             None if self.commands.contains_key(name) => Kind::Worker,
             None if self.crates.contains_key(name) => Kind::Release,
-            None if bundled_workers::CLIENTS.iter().any(|bundled| bundled.name == name) => Kind::Client,
-            None if bundled_workers::named(name).is_some() => Kind::Router,
+            None if duty == Some(Duty::Client) => Kind::Client,
+            None if duty == Some(Duty::Router) => Kind::Router,
             None if name.parse::<ServerKind>().is_ok() => Kind::Server,
             None => {
                 return Err(bad_input(format!(
@@ -199,8 +202,6 @@ impl Choice {
             .chain(
                 bundled_workers::ALL
                     .iter()
-                    .chain(bundled_workers::CLIENTS)
-                    .chain(bundled_workers::ROUTERS)
                     .map(|bundled| bundled.name as &str)
                     .filter(|name| self.bundled(name).is_some()),
             )
@@ -261,17 +262,11 @@ impl Choice {
         self.chosen.is_some()
     }
 
-    /// Whether a catalog alone may have it started. A release or a function would run code from wherever its name says.
-    pub(in crate::cli) fn is_safe_to_start(&self, name: &str) -> bool {
-        !name.contains(['@', ':'])
-            && self.kind(name).is_ok_and(|kind| !matches!(kind, Kind::Reference | Kind::Server))
-    }
-
     /// Whether `--parsers` leaves this subject in.
     pub(in crate::cli) fn includes(&self, name: &str) -> bool {
         // A linked crate takes part with all its modes.
         let is_kin = |other: &String| self.names(other) && modes::main_of(other) == modes::main_of(name);
-        let is_check = self.functions.contains_key(name) && self.audited[0].iter().any(|check| check == name);
+        let is_check = self.functions.contains_key(name) && self.is_audit_check(name);
         !is_check && (self.chosen.is_none() || self.names(ALL))
             || self.names(name)
             || self.linked.iter().any(is_kin)

@@ -11,17 +11,24 @@ impl Choice {
     }
 
     pub(in crate::cli) fn own(&self) -> impl Iterator<Item = &String> {
-        let is_stage = |name: &&String| self.audited.iter().flatten().any(|stage| stage == *name);
         self.commands
             .keys()
             .chain(self.functions.keys())
             .chain(self.crates.keys())
-            .filter(move |name| !is_stage(name))
+            .filter(|name| !self.is_audit_stage(name))
+    }
+
+    pub(in crate::cli) fn is_audit_check(&self, name: &str) -> bool {
+        self.audit_checks.iter().any(|check| check == name)
+    }
+
+    pub(in crate::cli) fn is_audit_stage(&self, name: &str) -> bool {
+        self.is_audit_check(name) || self.audit_uses.iter().any(|used| used == name)
     }
 
     /// A project that has audits is about its own code, so the linked crates take part only if it names them.
     pub(in crate::cli) fn narrow_to_project(&mut self) {
-        if self.chosen.is_none() && self.audited.iter().any(|stages| !stages.is_empty()) {
+        if self.chosen.is_none() && !(self.audit_checks.is_empty() && self.audit_uses.is_empty()) {
             self.chosen = Some(self.own().cloned().collect());
         }
     }
@@ -42,6 +49,6 @@ impl Choice {
 
     /// Whether its findings are meant: it takes part, or is the check of an audit in the file, which can be slow.
     pub(in crate::cli) fn concerns(&self, name: &str) -> bool {
-        self.includes(name) || self.audited[0].iter().any(|check| check == name)
+        self.includes(name) || self.is_audit_check(name)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 
 use super::choice::{ALL, Choice, Kind, variant};
 use crate::audit::Settings;
+use crate::catalog::{Catalog, answer_file};
 use crate::cli::completeness;
 use crate::cli::exit::bad_input;
 use crate::cli::output::remark;
@@ -65,6 +66,29 @@ pub(in crate::cli) fn chosen_by(choice: &Choice, extra: Option<Kind>, start: Sta
         ));
     }
     Ok(workers)
+}
+
+/// The parsers that take part. A function that the catalog knows only as slow may be a check, and is then none.
+pub(in crate::cli) fn for_catalog(choice: &Choice, catalog: &Catalog) -> Result<Vec<Worker>> {
+    let mut choice = choice.clone();
+    let blames = |name: &str, is_slow: bool| {
+        catalog
+            .records()
+            .any(|it| it.finding.at_fault.as_deref() == Some(name) && it.finding.growth.is_some() == is_slow)
+    };
+    for name in choice.known().map(str::to_owned).collect::<Vec<_>>() {
+        let is_only_slow = blames(&name, true)
+            && !blames(&name, false)
+            && !answer_file::path(&catalog.folder, &name).exists();
+        if is_only_slow
+            && choice.includes(&name)
+            && choice.function(&name)?.is_some()
+            && one(&choice, &name).is_err()
+        {
+            choice.leave_out(&name);
+        }
+    }
+    chosen(&choice)
 }
 
 pub(in crate::cli) fn each(choice: &Choice, names: &[&str]) -> Vec<Result<Worker>> {

@@ -37,7 +37,7 @@ pub(super) fn search(
     let (mut novelty, mut progress) = (Novelty::default(), Progress::default());
     let mut ask = |oracle: &Oracle, batch, search: &mut Search| {
         let examined = differential::examine(oracle, batch, search);
-        session::check(oracle)?;
+        session::ensure_answering(oracle)?;
         for Examined { case, examination, features } in &examined {
             let subjects = examination.readings.of_subjects();
             progress.inputs += 1;

@@ -1,6 +1,8 @@
 //! From a parser's name to the command that runs it: bundled workers, and other releases of a crate or a package.
 
 mod build_tool;
+mod bundled_command;
+mod bundled_requirements;
 pub(crate) mod bundled_workers;
 pub(crate) mod cache;
 pub(crate) mod crate_release;

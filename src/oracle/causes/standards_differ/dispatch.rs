@@ -1,6 +1,6 @@
 //! Chooses the steps for a standard and an operation.
 
-use super::rewrite_trace::Trace;
+use super::rewriting::Rewriting;
 use super::whatwg::{field_normalization, host, normal_form, path, pipeline, splitting};
 use super::{request_target, strict_decoder};
 use crate::model::Standard;
@@ -17,20 +17,20 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Cause> {
 }
 
 /// Rewrites the reading of `strict` into what `standard` should give.
-pub(crate) fn convert(standard: Standard, request: &Request<'_>, strict: &Reading) -> Trace {
-    let mut trace = Trace::new(strict.clone());
+pub(crate) fn convert(standard: Standard, request: &Request<'_>, strict: &Reading) -> Rewriting {
+    let mut rewriting = Rewriting::new(strict.clone());
     let verdict = match standard {
         Standard::Rfc3986 => Ok(()),
         Standard::Whatwg => match request.op {
             Op::Set | Op::Relative | Op::Inspect => unreachable!("the standards are not compared there"),
-            Op::Parse | Op::Resolve | Op::Roundtrip => pipeline::apply(&mut trace, request),
-            Op::Normalize => normal_form::apply(&mut trace, request),
-            Op::Target | Op::Query | Op::Percent => strict_decoder::to_whatwg(&mut trace, request),
+            Op::Parse | Op::Resolve | Op::Roundtrip => pipeline::apply(&mut rewriting, request),
+            Op::Normalize => normal_form::apply(&mut rewriting, request),
+            Op::Target | Op::Query | Op::Percent => strict_decoder::to_whatwg(&mut rewriting, request),
         },
         Standard::RequestTarget => match request.op {
-            Op::Target => strict_decoder::to_request_target(&mut trace, request.input),
-            _ => request_target::apply(&mut trace, request.input),
+            Op::Target => strict_decoder::to_request_target(&mut rewriting, request.input),
+            _ => request_target::apply(&mut rewriting, request.input),
         },
     };
-    trace.finish(verdict)
+    rewriting.finish(verdict)
 }

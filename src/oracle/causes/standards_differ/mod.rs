@@ -5,7 +5,7 @@
 
 mod dispatch;
 mod request_target;
-mod rewrite_trace;
+mod rewriting;
 mod strict_decoder;
 mod whatwg;
 

@@ -1,6 +1,6 @@
 //! From a `URI-reference` to a `request-target`.
 
-use super::rewrite_trace::{Trace, Verdict};
+use super::rewriting::{Rewriting, StepResult};
 use crate::model::{Component, Reading};
 use crate::operations::plain_split;
 use crate::oracle::causes::{Cause, Clause::Rfc, Example::Parse, Stance};
@@ -42,25 +42,25 @@ pub(super) static TARGET_HAS_NO_FRAGMENT: Cause = Cause {
     stance: Stance::StandardsDiffer,
 };
 
-pub(super) fn apply(trace: &mut Trace, input: &[u8]) -> Verdict {
+pub(super) fn apply(rewriting: &mut Rewriting, input: &[u8]) -> StepResult {
     let reading = |parts: Parts<'_>| Reading::from_parts(&parts, plain_split::invalid_components(&parts));
     let (scheme, rest) = split::scheme(input);
     if input.starts_with(b"//") {
-        trace.resplit(&ORIGIN_FORM, reading(split::from_path(input)));
+        rewriting.resplit(&ORIGIN_FORM, reading(split::from_path(input)));
     } else if input != b"*"
         && !input.starts_with(b"/")
         && (scheme.is_none() || rest.iter().all(u8::is_ascii_digit))
     {
         let authority = split::from_authority(input);
         let is_host_and_port = plain_split::outside_target_forms(&authority).is_empty();
-        trace.resplit(&AUTHORITY_FORM, reading(authority));
+        rewriting.resplit(&AUTHORITY_FORM, reading(authority));
         if !is_host_and_port {
             return Err(&TARGET_NOT_RELATIVE);
         }
     }
-    if trace.now.value(Component::Fragment).is_some() {
+    if rewriting.now.value(Component::Fragment).is_some() {
         return Err(&TARGET_HAS_NO_FRAGMENT);
     }
     // Only brackets are valid in a reference's authority and invalid in a target's path.
-    if trace.now.invalid.is_empty() { Ok(()) } else { Err(&ORIGIN_FORM) }
+    if rewriting.now.invalid.is_empty() { Ok(()) } else { Err(&ORIGIN_FORM) }
 }

@@ -3,7 +3,7 @@
 //! The decoder's own error says why it refuses what the others accept.
 
 use super::request_target;
-use super::rewrite_trace::{Trace, Verdict};
+use super::rewriting::{Rewriting, StepResult};
 use super::whatwg::{field_normalization, splitting};
 use crate::model::{Component, Op, Reading, Request, list_field};
 use crate::operations::plain_decoding;
@@ -92,32 +92,32 @@ static TARGET_KEEPS_DOTS: Cause = Cause {
     stance: Stance::StandardsDiffer,
 };
 
-pub(super) fn to_whatwg(trace: &mut Trace, request: &Request<'_>) -> Verdict {
-    if let Some(cause) = trace.now.error.and_then(|error| cause_of_refusal(error.kind())) {
-        trace.accept(cause);
+pub(super) fn to_whatwg(rewriting: &mut Rewriting, request: &Request<'_>) -> StepResult {
+    if let Some(cause) = rewriting.now.error.and_then(|error| cause_of_refusal(error.kind())) {
+        rewriting.accept(cause);
     }
     match request.op {
-        Op::Target => rewrite_target(trace, request.as_text().unwrap_or_default().0),
-        Op::Percent => unescape_marks(trace),
+        Op::Target => rewrite_target(rewriting, request.as_text().unwrap_or_default().0),
+        Op::Percent => unescape_marks(rewriting),
         _ => {}
     }
-    if trace.now.exposed.contains(Component::Pairs)
-        && std::str::from_utf8(trace.value(Component::Pairs)).is_err()
+    if rewriting.now.exposed.contains(Component::Pairs)
+        && std::str::from_utf8(rewriting.value(Component::Pairs)).is_err()
     {
-        let strings = list_field::strings(trace.value(Component::Pairs));
+        let strings = list_field::strings(rewriting.value(Component::Pairs));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let pairs: Vec<_> = strings.chunks_exact(2).map(|pair| (text(&pair[0]), text(&pair[1]))).collect();
         let replaced = plain_decoding::query(&pairs);
-        for component in replaced.exposed.and(trace.now.exposed).iter() {
-            trace.rewrite(&REPLACEMENT_CHARACTER, component, replaced.value(component));
+        for component in replaced.exposed.and(rewriting.now.exposed).iter() {
+            rewriting.rewrite(&REPLACEMENT_CHARACTER, component, replaced.value(component));
         }
     }
     Ok(())
 }
 
-pub(super) fn to_request_target(trace: &mut Trace, input: &[u8]) -> Verdict {
+pub(super) fn to_request_target(rewriting: &mut Rewriting, input: &[u8]) -> StepResult {
     let kept = plain_decoding::of_parsed(&Reading::from_parts(&split::from_path(input), Default::default()));
-    trace.rewrite(&TARGET_KEEPS_DOTS, Component::Segments, kept.value(Component::Segments));
+    rewriting.rewrite(&TARGET_KEEPS_DOTS, Component::Segments, kept.value(Component::Segments));
     Ok(())
 }
 
@@ -135,7 +135,7 @@ fn cause_of_refusal(kind: ErrorKind) -> Option<&'static Cause> {
     })
 }
 
-fn rewrite_target(trace: &mut Trace, input: &str) {
+fn rewrite_target(rewriting: &mut Rewriting, input: &str) {
     let trimmed = input.trim_end_matches(whatwg::is_c0_or_space);
     let untabbed = trimmed.replace(whatwg::is_tab_or_newline, "");
     let (path, rest) = untabbed.split_at(untabbed.find(['?', '#']).unwrap_or(untabbed.len()));
@@ -146,11 +146,11 @@ fn rewrite_target(trace: &mut Trace, input: &str) {
         (&splitting::BACKSLASH, &untabbed, &slashed),
     ];
     for (cause, _, after) in steps.into_iter().filter(|(_, before, after)| before != after) {
-        trace.resplit(cause, plain_decoding::target(after.as_bytes()));
+        rewriting.resplit(cause, plain_decoding::target(after.as_bytes()));
     }
 }
 
-fn unescape_marks(trace: &mut Trace) {
+fn unescape_marks(rewriting: &mut Rewriting) {
     static MARKS: Charset = Charset::of(b"!'()*");
     let encode = |byte: &u8| match MARKS.contains(*byte) {
         true => vec![*byte],
@@ -158,6 +158,6 @@ fn unescape_marks(trace: &mut Trace) {
             .as_bytes()
             .to_vec(),
     };
-    let encoded: Vec<u8> = trace.value(Component::Decoded).iter().flat_map(encode).collect();
-    trace.rewrite(&MARKS_UNESCAPED, Component::Encoded, Some(&encoded));
+    let encoded: Vec<u8> = rewriting.value(Component::Decoded).iter().flat_map(encode).collect();
+    rewriting.rewrite(&MARKS_UNESCAPED, Component::Encoded, Some(&encoded));
 }

@@ -4,7 +4,7 @@ use crate::model::Component::{self, Fragment, Host, Path, Port, Query, Scheme, U
 use crate::operations::plain_split;
 use crate::oracle::causes::Clause::{Rfc, Url};
 use crate::oracle::causes::Example::{Parse, Resolve};
-use crate::oracle::causes::standards_differ::rewrite_trace::{Trace, Verdict};
+use crate::oracle::causes::standards_differ::rewriting::{Rewriting, StepResult};
 use crate::oracle::causes::{Cause, Stance};
 use crate::strict::{charset::Charset, parts::Parts, split};
 use crate::whatwg::{self, percent};
@@ -96,7 +96,7 @@ static BYTES_ESCAPED: Cause = Cause {
 };
 
 /// Names what is still invalid in the reference after it was rewritten, and passes all the same.
-pub(super) fn tolerate_stray_bytes(trace: &mut Trace, reference: &Parts<'_>) {
+pub(super) fn tolerate_stray_bytes(rewriting: &mut Rewriting, reference: &Parts<'_>) {
     let Parts { userinfo, host, path, query, fragment, .. } = *reference;
     let name = host.filter(|host| !host.starts_with(b"["));
     let parts =
@@ -107,79 +107,79 @@ pub(super) fn tolerate_stray_bytes(trace: &mut Trace, reference: &Parts<'_>) {
             .flat_map(|&(component, part)| plain_split::stray_bytes(component, part.unwrap_or_default()))
     };
     if strays().any(|byte| byte != b'%') {
-        trace.accept(&STRAY_BYTE);
+        rewriting.accept(&STRAY_BYTE);
     }
     if strays().any(|byte| byte == b'%') {
-        trace.accept(&BAD_ESCAPE);
+        rewriting.accept(&BAD_ESCAPE);
     }
     if plain_split::has_colon_in_first_segment(reference) {
-        trace.accept(&COLON_IN_REFERENCE);
+        rewriting.accept(&COLON_IN_REFERENCE);
     }
 }
 
-pub(super) fn lowercase_scheme(trace: &mut Trace) {
-    if trace.value(Scheme).iter().any(u8::is_ascii_uppercase) {
-        trace.rewrite(&SCHEME_LOWERCASED, Scheme, Some(&trace.value(Scheme).to_ascii_lowercase()));
+pub(super) fn lowercase_scheme(rewriting: &mut Rewriting) {
+    if rewriting.value(Scheme).iter().any(u8::is_ascii_uppercase) {
+        rewriting.rewrite(&SCHEME_LOWERCASED, Scheme, Some(&rewriting.value(Scheme).to_ascii_lowercase()));
     }
 }
 
-pub(super) fn apply(trace: &mut Trace) -> Verdict {
-    credentials(trace);
-    port(trace)?;
-    let is_special = whatwg::is_special(trace.value(Scheme));
-    escape(trace, Host, &percent::C0_CONTROL);
-    if trace.now.parts().is_opaque() {
-        escape(trace, Path, &percent::C0_CONTROL);
-        escape_last_space(trace);
+pub(super) fn apply(rewriting: &mut Rewriting) -> StepResult {
+    credentials(rewriting);
+    port(rewriting)?;
+    let is_special = whatwg::is_special(rewriting.value(Scheme));
+    escape(rewriting, Host, &percent::C0_CONTROL);
+    if rewriting.now.parts().is_opaque() {
+        escape(rewriting, Path, &percent::C0_CONTROL);
+        escape_last_space(rewriting);
     } else {
-        escape(trace, Path, &percent::PATH);
+        escape(rewriting, Path, &percent::PATH);
     }
-    escape(trace, Query, if is_special { &percent::SPECIAL_QUERY } else { &percent::QUERY });
-    escape(trace, Fragment, &percent::FRAGMENT);
+    escape(rewriting, Query, if is_special { &percent::SPECIAL_QUERY } else { &percent::QUERY });
+    escape(rewriting, Fragment, &percent::FRAGMENT);
     Ok(())
 }
 
-fn credentials(trace: &mut Trace) {
-    let Some(userinfo) = trace.now.value(Userinfo).map(<[u8]>::to_vec) else { return };
+fn credentials(rewriting: &mut Rewriting) {
+    let Some(userinfo) = rewriting.now.value(Userinfo).map(<[u8]>::to_vec) else { return };
     let (user, password) = split::cut(&userinfo, memchr::memchr(b':', &userinfo));
     let Some(password) = password.filter(|password| !password.is_empty()) else {
-        trace.rewrite(&EMPTY_CREDENTIALS, Userinfo, Some(user).filter(|user| !user.is_empty()));
-        return escape(trace, Userinfo, &percent::USERINFO);
+        rewriting.rewrite(&EMPTY_CREDENTIALS, Userinfo, Some(user).filter(|user| !user.is_empty()));
+        return escape(rewriting, Userinfo, &percent::USERINFO);
     };
     let escaped = [user, password].map(|part| percent::encode(part, &percent::USERINFO)).join(":");
-    trace.rewrite(&BYTES_ESCAPED, Userinfo, Some(escaped.as_bytes()));
+    rewriting.rewrite(&BYTES_ESCAPED, Userinfo, Some(escaped.as_bytes()));
 }
 
-fn port(trace: &mut Trace) -> Verdict {
-    let digits = trace.value(Port);
+fn port(rewriting: &mut Rewriting) -> StepResult {
+    let digits = rewriting.value(Port);
     let number = digits.iter().try_fold(0_u16, |number, &digit| {
         number.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| u16::from(digit - b'0'))?)
     });
     let number = if digits.is_empty() { None } else { Some(number.ok_or(&PORT_RANGE)?) };
-    trace.rewrite(
+    rewriting.rewrite(
         &PORT_SPELLING,
         Port,
         number.map(|number| number.to_string()).as_deref().map(str::as_bytes),
     );
-    if number.is_some() && number == whatwg::default_port(trace.value(Scheme)) {
-        trace.rewrite(&DEFAULT_PORT, Port, None);
+    if number.is_some() && number == whatwg::default_port(rewriting.value(Scheme)) {
+        rewriting.rewrite(&DEFAULT_PORT, Port, None);
     }
     Ok(())
 }
 
-fn escape(trace: &mut Trace, component: Component, set: &Charset) {
-    if trace.value(component).iter().any(|&byte| set.contains(byte)) {
-        trace.rewrite(
+fn escape(rewriting: &mut Rewriting, component: Component, set: &Charset) {
+    if rewriting.value(component).iter().any(|&byte| set.contains(byte)) {
+        rewriting.rewrite(
             &BYTES_ESCAPED,
             component,
-            Some(percent::encode(trace.value(component), set).as_bytes()),
+            Some(percent::encode(rewriting.value(component), set).as_bytes()),
         );
     }
 }
 
 /// An opaque path can only end in a space if a query or a fragment follows.
-fn escape_last_space(trace: &mut Trace) {
-    if let Some(start) = trace.value(Path).strip_suffix(b" ") {
-        trace.rewrite(&BYTES_ESCAPED, Path, Some(&[start, b"%20"].concat()));
+fn escape_last_space(rewriting: &mut Rewriting) {
+    if let Some(start) = rewriting.value(Path).strip_suffix(b" ") {
+        rewriting.rewrite(&BYTES_ESCAPED, Path, Some(&[start, b"%20"].concat()));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::model::Component::{Host, Port, Scheme, Userinfo};
 use crate::oracle::causes::Clause::{Rfc, Url};
-use crate::oracle::causes::standards_differ::rewrite_trace::{Trace, Verdict};
+use crate::oracle::causes::standards_differ::rewriting::{Rewriting, StepResult};
 use crate::oracle::causes::{Cause, Example::Parse, Stance};
 use crate::whatwg::{self, host, ipv4, ipv6, percent};
 
@@ -104,20 +104,20 @@ static FILE_LOCALHOST: Cause = Cause {
     stance: Stance::StandardsDiffer,
 };
 
-pub(super) fn apply(trace: &mut Trace) -> Verdict {
-    let scheme = trace.value(Scheme);
+pub(super) fn apply(rewriting: &mut Rewriting) -> StepResult {
+    let scheme = rewriting.value(Scheme);
     let (is_file, is_special) = (scheme == b"file", whatwg::is_special(scheme));
-    let has_more_than_host = trace.now.value(Userinfo).or(trace.now.value(Port)).is_some();
-    match trace.now.value(Host) {
+    let has_more_than_host = rewriting.now.value(Userinfo).or(rewriting.now.value(Port)).is_some();
+    match rewriting.now.value(Host) {
         _ if is_file && has_more_than_host => Err(&FILE_AUTHORITY),
         Some([]) if has_more_than_host || is_special && !is_file => Err(&EMPTY_HOST),
         None | Some([]) => Ok(()),
         Some([b'[', literal @ .., b']']) => {
             let address = ipv6::parse(literal).map_err(|_| &IPVFUTURE)?;
-            trace.rewrite(&IPV6_SPELLING, Host, Some(ipv6::serialize(address).as_bytes()));
+            rewriting.rewrite(&IPV6_SPELLING, Host, Some(ipv6::serialize(address).as_bytes()));
             Ok(())
         }
-        Some(_) if is_special => domain(trace, is_file),
+        Some(_) if is_special => domain(rewriting, is_file),
         Some(name) if name.iter().any(|&byte| host::FORBIDDEN_IN_HOST.contains(byte)) => {
             Err(&FORBIDDEN_IN_HOST)
         }
@@ -125,14 +125,14 @@ pub(super) fn apply(trace: &mut Trace) -> Verdict {
     }
 }
 
-fn domain(trace: &mut Trace, is_file: bool) -> Verdict {
-    let mut name = percent::decode(trace.value(Host)).into_owned();
-    trace.rewrite(&HOST_DECODED, Host, Some(&name));
+fn domain(rewriting: &mut Rewriting, is_file: bool) -> StepResult {
+    let mut name = percent::decode(rewriting.value(Host)).into_owned();
+    rewriting.rewrite(&HOST_DECODED, Host, Some(&name));
     name.make_ascii_lowercase();
-    trace.rewrite(&HOST_LOWERCASED, Host, Some(&name));
+    rewriting.rewrite(&HOST_LOWERCASED, Host, Some(&name));
     if !name.is_ascii() {
         name = whatwg::uts46::to_ascii(&name).filter(|name| !name.is_empty()).ok_or(&IDNA)?.into_bytes();
-        trace.rewrite(&IDNA, Host, Some(&name));
+        rewriting.rewrite(&IDNA, Host, Some(&name));
     }
     if name.iter().any(|&byte| host::FORBIDDEN_IN_DOMAIN.contains(byte)) {
         return Err(&FORBIDDEN_IN_HOST);
@@ -140,9 +140,9 @@ fn domain(trace: &mut Trace, is_file: bool) -> Verdict {
     let name = String::from_utf8_lossy(&name);
     if ipv4::ends_in_a_number(&name) {
         let address = ipv4::parse(&name).map_err(|_| &IPV4_NUMBER)?;
-        trace.rewrite(&IPV4_NUMBER, Host, Some(ipv4::serialize(address).as_bytes()));
+        rewriting.rewrite(&IPV4_NUMBER, Host, Some(ipv4::serialize(address).as_bytes()));
     } else if is_file && name == "localhost" {
-        trace.rewrite(&FILE_LOCALHOST, Host, Some(b""));
+        rewriting.rewrite(&FILE_LOCALHOST, Host, Some(b""));
     }
     Ok(())
 }

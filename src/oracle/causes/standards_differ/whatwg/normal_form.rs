@@ -3,7 +3,7 @@
 use crate::model::{Op, Request};
 use crate::operations::plain_split;
 use crate::oracle::causes::Clause::{Rfc, Url};
-use crate::oracle::causes::standards_differ::rewrite_trace::{Trace, Verdict};
+use crate::oracle::causes::standards_differ::rewriting::{Rewriting, StepResult};
 use crate::oracle::causes::{Cause, Example::Of, Stance};
 
 pub(crate) static ALL: &[&Cause] = &[&PARSED_DIFFERENTLY, &LESS_NORMALIZED];
@@ -25,14 +25,14 @@ static LESS_NORMALIZED: Cause = Cause {
     stance: Stance::StandardsDiffer,
 };
 
-pub(crate) fn apply(trace: &mut Trace, request: &Request<'_>) -> Verdict {
-    let mut parsing = Trace::new(plain_split::reference(request.input));
+pub(crate) fn apply(rewriting: &mut Rewriting, request: &Request<'_>) -> StepResult {
+    let mut parsing = Rewriting::new(plain_split::reference(request.input));
     let verdict = super::pipeline::apply(&mut parsing, &Request { op: Op::Parse, ..*request });
     let parsed = parsing.finish(verdict).now;
     if !parsed.is_accepted() {
         return Err(&PARSED_DIFFERENTLY);
     }
-    trace.resplit(&PARSED_DIFFERENTLY, plain_split::normalized(&parsed));
-    trace.resplit(&LESS_NORMALIZED, parsed);
+    rewriting.resplit(&PARSED_DIFFERENTLY, plain_split::normalized(&parsed));
+    rewriting.resplit(&LESS_NORMALIZED, parsed);
     Ok(())
 }

@@ -6,7 +6,7 @@ use crate::model::Component::Path;
 use crate::oracle::causes::Clause::{Rfc, Url};
 use crate::oracle::causes::Example::{Parse, Resolve};
 use crate::oracle::causes::shared::dot_segments::with_plain_dots;
-use crate::oracle::causes::standards_differ::rewrite_trace::Trace;
+use crate::oracle::causes::standards_differ::rewriting::Rewriting;
 use crate::oracle::causes::{Cause, Stance};
 use crate::strict::parts::Parts;
 use crate::strict::resolve::{merged_path, without_dot_segments};
@@ -58,18 +58,23 @@ static EMPTY_PATH: Cause = Cause {
     stance: Stance::StandardsDiffer,
 };
 
-pub(super) fn apply(trace: &mut Trace, base: Option<&Parts<'_>>, reference: &Parts<'_>, scheme: &[u8]) {
+pub(super) fn apply(
+    rewriting: &mut Rewriting,
+    base: Option<&Parts<'_>>,
+    reference: &Parts<'_>,
+    scheme: &[u8],
+) {
     if reference.is_opaque() {
-        return trace.rewrite(&OPAQUE_PATH_DOTS, Path, Some(reference.path));
+        return rewriting.rewrite(&OPAQUE_PATH_DOTS, Path, Some(reference.path));
     }
     let merged = base.map_or(Some(Cow::Borrowed(reference.path)), |base| merged_path(base, reference));
     let Some(mut path) = merged else { return };
     if path.contains(&b'.') {
-        trace.rewrite(&DOT_SEGMENTS, Path, Some(&without_dot_segments(&path)));
+        rewriting.rewrite(&DOT_SEGMENTS, Path, Some(&without_dot_segments(&path)));
     }
     if path.contains(&b'%') {
         path = Cow::Owned(with_plain_dots(&path));
-        trace.rewrite(&ESCAPED_DOTS, Path, Some(&without_dot_segments(&path)));
+        rewriting.rewrite(&ESCAPED_DOTS, Path, Some(&without_dot_segments(&path)));
     }
     if scheme == b"file" && !path.is_empty() {
         if let Some(base) = base
@@ -78,10 +83,10 @@ pub(super) fn apply(trace: &mut Trace, base: Option<&Parts<'_>>, reference: &Par
         {
             path = Cow::Owned(rooted);
         }
-        trace.rewrite(&FILE_DRIVE_LETTER, Path, Some(&without_dots_below_drive(&with_plain_dots(&path))));
+        rewriting.rewrite(&FILE_DRIVE_LETTER, Path, Some(&without_dots_below_drive(&with_plain_dots(&path))));
     }
-    if whatwg::is_special(scheme) && trace.value(Path).is_empty() {
-        trace.rewrite(&EMPTY_PATH, Path, Some(b"/"));
+    if whatwg::is_special(scheme) && rewriting.value(Path).is_empty() {
+        rewriting.rewrite(&EMPTY_PATH, Path, Some(b"/"));
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::{field_normalization, host, splitting};
 use crate::model::Request;
-use crate::oracle::causes::standards_differ::rewrite_trace::{Trace, Verdict};
+use crate::oracle::causes::standards_differ::rewriting::{Rewriting, StepResult};
 
-pub(crate) fn apply(trace: &mut Trace, request: &Request<'_>) -> Verdict {
-    splitting::apply(trace, request)?;
-    field_normalization::lowercase_scheme(trace);
-    host::apply(trace)?;
-    field_normalization::apply(trace)
+pub(crate) fn apply(rewriting: &mut Rewriting, request: &Request<'_>) -> StepResult {
+    splitting::apply(rewriting, request)?;
+    field_normalization::lowercase_scheme(rewriting);
+    host::apply(rewriting)?;
+    field_normalization::apply(rewriting)
 }

@@ -7,7 +7,7 @@ use crate::model::{Reading, Request};
 use crate::operations::plain_split;
 use crate::oracle::causes::Clause::{Rfc, Url};
 use crate::oracle::causes::Example::{Parse, Resolve};
-use crate::oracle::causes::standards_differ::rewrite_trace::{Trace, Verdict};
+use crate::oracle::causes::standards_differ::rewriting::{Rewriting, StepResult};
 use crate::oracle::causes::{Cause, Stance};
 use crate::strict::{parts::Parts, resolve, split};
 use crate::whatwg::{self, drive};
@@ -158,37 +158,37 @@ impl<'a> Spelling<'a> {
         }
     }
 
-    fn rewrite(&mut self, trace: &mut Trace, cause: &'static Cause, pieces: &[&[u8]]) {
+    fn rewrite(&mut self, rewriting: &mut Rewriting, cause: &'static Cause, pieces: &[&[u8]]) {
         self.rest = Cow::Owned(pieces.concat());
-        trace.resplit(cause, self.reading());
+        rewriting.resplit(cause, self.reading());
     }
 }
 
-pub(super) fn apply(trace: &mut Trace, request: &Request<'_>) -> Verdict {
+pub(super) fn apply(rewriting: &mut Rewriting, request: &Request<'_>) -> StepResult {
     let (input, base) = request.as_text().unwrap_or_default();
     let Some(base_text) = base else {
-        return rewrite_reference(trace, input, None);
+        return rewrite_reference(rewriting, input, None);
     };
     whatwg::parse(base_text, None).map_err(|_| &BASE_PARSED_FIRST)?.with_parts(|base| {
-        trace.resplit(&BASE_PARSED_FIRST, Spelling::of(input, Some(base)).reading());
+        rewriting.resplit(&BASE_PARSED_FIRST, Spelling::of(input, Some(base)).reading());
         if crate::strict::parse_uri(base_text).is_err() {
-            trace.accept(&BASE_PARSED_FIRST);
+            rewriting.accept(&BASE_PARSED_FIRST);
         }
-        rewrite_reference(trace, input, Some(base))
+        rewrite_reference(rewriting, input, Some(base))
     })
 }
 
-fn rewrite_reference(trace: &mut Trace, input: &str, base: Option<&Parts<'_>>) -> Verdict {
+fn rewrite_reference(rewriting: &mut Rewriting, input: &str, base: Option<&Parts<'_>>) -> StepResult {
     let trimmed = input.trim_matches(whatwg::is_c0_or_space);
     let mut text = Cow::Borrowed(trimmed);
     if trimmed.len() < input.len() {
-        trace.accept(&ENDS_TRIMMED);
-        trace.resplit(&ENDS_TRIMMED, Spelling::of(trimmed, base).reading());
+        rewriting.accept(&ENDS_TRIMMED);
+        rewriting.resplit(&ENDS_TRIMMED, Spelling::of(trimmed, base).reading());
     }
     if text.contains(whatwg::is_tab_or_newline) {
         text = Cow::Owned(text.replace(whatwg::is_tab_or_newline, ""));
-        trace.accept(&TAB_REMOVED);
-        trace.resplit(&TAB_REMOVED, Spelling::of(&text, base).reading());
+        rewriting.accept(&TAB_REMOVED);
+        rewriting.resplit(&TAB_REMOVED, Spelling::of(&text, base).reading());
     }
     let mut spelling = Spelling::of(&text, base);
     let scheme = match (spelling.scheme, base) {
@@ -200,23 +200,23 @@ fn rewrite_reference(trace: &mut Trace, input: &str, base: Option<&Parts<'_>>) -
         (None, Some(base)) => base.scheme.unwrap_or_default().to_vec(),
     };
     if whatwg::is_special(&scheme) {
-        rewrite_special(trace, &mut spelling, &scheme);
+        rewrite_special(rewriting, &mut spelling, &scheme);
     }
     let reference = spelling.parts();
-    if !trace.now.invalid.is_empty() {
-        field_normalization::tolerate_stray_bytes(trace, &reference);
+    if !rewriting.now.invalid.is_empty() {
+        field_normalization::tolerate_stray_bytes(rewriting, &reference);
     }
-    path::apply(trace, base, &reference, &scheme);
+    path::apply(rewriting, base, &reference, &scheme);
     Ok(())
 }
 
-fn rewrite_special(trace: &mut Trace, spelling: &mut Spelling<'_>, scheme: &[u8]) {
+fn rewrite_special(rewriting: &mut Rewriting, spelling: &mut Spelling<'_>, scheme: &[u8]) {
     let rest = spelling.rest.clone();
     let (head, tail) = rest.split_at(memchr::memchr2(b'?', b'#', &rest).unwrap_or(rest.len()));
     if head.contains(&b'\\') {
         let head: Vec<u8> = head.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
-        trace.accept(&BACKSLASH);
-        spelling.rewrite(trace, &BACKSLASH, &[&head, tail]);
+        rewriting.accept(&BACKSLASH);
+        spelling.rewrite(rewriting, &BACKSLASH, &[&head, tail]);
     }
     let rest = spelling.rest.clone();
     let slashes = rest.iter().take_while(|&&byte| byte == b'/').count();
@@ -226,16 +226,16 @@ fn rewrite_special(trace: &mut Trace, spelling: &mut Spelling<'_>, scheme: &[u8]
         && spelling.base.is_some_and(|base| base.scheme == Some(scheme))
     {
         spelling.scheme = None;
-        spelling.rewrite(trace, &SAME_SCHEME_RELATIVE, &[&rest]);
+        spelling.rewrite(rewriting, &SAME_SCHEME_RELATIVE, &[&rest]);
     }
     match (scheme, slashes) {
         (_, 0 | 1) if spelling.scheme.is_none() => {}
-        (b"file", 0 | 1) => spelling.rewrite(trace, &FILE_WITHOUT_AUTHORITY, &[b"///", after_slashes]),
+        (b"file", 0 | 1) => spelling.rewrite(rewriting, &FILE_WITHOUT_AUTHORITY, &[b"///", after_slashes]),
         (b"file", 2) if drive::starts_with_letter(after_slashes) => {
-            spelling.rewrite(trace, &FILE_DRIVE_AS_HOST, &[b"///", after_slashes]);
+            spelling.rewrite(rewriting, &FILE_DRIVE_AS_HOST, &[b"///", after_slashes]);
         }
         (b"file", _) | (_, 2) => {}
-        (_, 0 | 1) => spelling.rewrite(trace, &MISSING_SLASHES, &[b"//", after_slashes]),
-        (_, _) => spelling.rewrite(trace, &EXTRA_SLASHES, &[b"//", after_slashes]),
+        (_, 0 | 1) => spelling.rewrite(rewriting, &MISSING_SLASHES, &[b"//", after_slashes]),
+        (_, _) => spelling.rewrite(rewriting, &EXTRA_SLASHES, &[b"//", after_slashes]),
     }
 }

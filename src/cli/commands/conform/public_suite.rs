@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::lone_surrogates::without_lone_surrogates;
+use crate::cli::lone_surrogates::without_lone_surrogates;
 use crate::model::Component::{self, Fragment, Host, Path, Port, Query, Scheme, Serialized, Userinfo};
 use crate::model::Standard;
 use crate::model::{Case, Field, Op, Outcome, Reading, Setter, safe_text};

@@ -1,12 +1,14 @@
 //! `urldiff init`
 
+mod project_templates;
+
 use std::path::Path;
 
 use anyhow::Result;
 
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
-use crate::cli::{config, project_templates, worker_templates};
+use crate::cli::{config, worker_templates};
 
 pub(super) fn run() -> Result<Exit> {
     let language = project_templates::language_here();

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::error::ErrorKind;
 use toml::Value;
 
-use super::config::{AuditTable, Config};
-use super::exit::bad_input;
+use crate::cli::config::{AuditTable, Config};
+use crate::cli::exit::bad_input;
 
 /// One `check` has one catalog and one output.
 const NO_KEYS: [&str; 3] = ["dir", "json", "help"];

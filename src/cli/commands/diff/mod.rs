@@ -1,5 +1,8 @@
 //! `urldiff diff`
 
+mod lost_abilities;
+mod sides;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -7,16 +10,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use self::lost_abilities::LostAbilities;
+use self::sides::Acceptances;
 use crate::cli::dictionary_file::DictionaryOption;
-use crate::cli::diff_sides::Acceptances;
 use crate::cli::examine_files::{self, ListOptions, Reader};
 use crate::cli::exit::{Exit, bad_input};
-use crate::cli::lost_abilities::LostAbilities;
 use crate::cli::output::{print, remark};
 use crate::cli::search_jobs::schedule;
 use crate::cli::search_jobs::workers::{self, Prepared, Running};
+use crate::cli::search_options::seed_or_fresh;
 use crate::cli::session::{self, Session};
-use crate::cli::{argument_values, completeness, diff_sides, interrupt, timed_subjects};
+use crate::cli::{argument_values, completeness, interrupt, timed_subjects};
 use crate::model::json::json_line;
 use crate::model::{Case, Op, Purpose};
 use crate::oracle::{Examination, Oracle};
@@ -92,20 +96,25 @@ const FEWEST_INPUTS: usize = 200;
 
 impl Diff {
     pub(super) fn run(self, session: &Session) -> Result<Exit> {
-        let pair = diff_sides::start(&session.choice, [&self.old, &self.new], &self.example)?;
+        let pair = sides::start(&session.choice, [&self.old, &self.new], &self.example)?;
         if !self.same_versions {
-            diff_sides::check_they_differ(&session.choice, [&pair[0], &pair[1]])?;
+            sides::check_they_differ(&session.choice, [&pair[0], &pair[1]])?;
         }
         let ops = self.ops(&pair)?;
-        let [old, new] = [0, 1].map(|side| diff_sides::describe(&pair[side]));
+        let [old, new] = [0, 1].map(|side| sides::describe(&pair[side]));
         let launches: Vec<Launch> = pair.iter().map(|worker| worker.launch.clone()).collect();
         remark(format_args!("From {old} to {new}."));
         let are_functions = session.choice.function(&self.new)?.is_some() || pair[1].is_validator();
         let stop = interrupt::watch()?;
         let (changes, exit) = if self.paths.is_empty() {
-            let (pair, of_speed) = self.changes_of_speed(pair, &ops, stop)?;
+            let seed = seed_or_fresh(self.seed);
+            remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
+            let (pair, of_speed) = self.changes_of_speed(pair, &ops, seed, stop)?;
             let prepared = workers::prepare(&session::oracle_of(pair), launches);
-            (self.search(&prepared, &ops, stop)?.into_iter().chain(of_speed).collect(), Exit::NothingNew)
+            (
+                self.search(&prepared, &ops, seed, stop)?.into_iter().chain(of_speed).collect(),
+                Exit::NothingNew,
+            )
         } else {
             self.compare_own(&session::oracle_of(pair), launches, &ops, are_functions, stop)?
         };
@@ -136,9 +145,10 @@ impl Diff {
             None if ops.is_empty() => {
                 Err(bad_input(format!("{} and {} have no operation in common", self.old, self.new)))
             }
+            None if !self.op.is_empty() => Ok(ops),
             None => {
                 let is_lost = |op: &&Op| pair[0].supports(**op) && !pair[1].supports(**op);
-                for op in Op::ALL.iter().filter(is_lost).filter(|_| self.op.is_empty()) {
+                for op in Op::ALL.iter().filter(is_lost) {
                     completeness::gap(format_args!(
                         "{} cannot do {op}; --op chooses what to compare",
                         self.new
@@ -154,13 +164,14 @@ impl Diff {
         &self,
         pair: Vec<Worker>,
         ops: &[Op],
+        seed: u64,
         stop: &AtomicBool,
     ) -> Result<(Vec<Worker>, Vec<Change>)> {
         if cfg!(not(target_os = "linux")) {
             remark("note: running times are compared only on Linux.");
             return Ok((pair, Vec::new()));
         }
-        let (words, seed) = (self.dictionary.words()?, self.seed.unwrap_or_else(|| fastrand::u64(..)));
+        let words = self.dictionary.words()?;
         let deadline = Some(Instant::now() + self.time / FOR_GROWTH);
         let budget =
             Budget { runs: self.runs.map(|runs| runs.get().div_ceil(100)), deadline, stop: Some(stop) };
@@ -182,11 +193,9 @@ impl Diff {
         Ok((pair, changes))
     }
 
-    fn search(&self, pair: &[Prepared], ops: &[Op], stop: &AtomicBool) -> Result<Vec<Change>> {
-        let (jobs, seed) =
-            (schedule::jobs(self.jobs)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+    fn search(&self, pair: &[Prepared], ops: &[Op], seed: u64, stop: &AtomicBool) -> Result<Vec<Change>> {
+        let jobs = schedule::jobs(self.jobs)?;
         let words = self.dictionary.words()?;
-        remark(format_args!("Searching for {}, seed {seed}.", humantime::format_duration(self.time)));
         let oracles = workers::start(pair, jobs, self.runs.is_some())?;
         let (start, compared, accepted) = (Instant::now(), AtomicUsize::new(0), Acceptances::default());
         let is_of_validators = pair[0].launch.is_validator;
@@ -223,7 +232,7 @@ impl Diff {
                         changes.add(oracle, &one.case, &one.examination);
                         lost.add(oracle, &one.case, &one.examination);
                     }
-                    session::check(oracle).map(|()| examined.len())
+                    session::ensure_answering(oracle).map(|()| examined.len())
                 };
                 running.guiding(&mut Search::new(source, seed), |oracle, search| {
                     search.run(budget, |batch, search| ask(oracle, batch, search))

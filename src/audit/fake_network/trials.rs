@@ -2,9 +2,9 @@
 
 use std::net::IpAddr;
 
+use super::events::Event;
 use super::network::{Fetch, Network, Script};
 use super::scripts::{self, Lie, MIXED_ANSWER, PRIVATE, PRIVATE_6, PRIVATE_ANSWER, REBINDING, REDIRECT};
-use super::steps::Step;
 use crate::audit::bypass::Bypass;
 use crate::audit::policies::{PRIVATE_NAME, Policy, hosts};
 use crate::audit::stack::{Pair, Stack};
@@ -100,7 +100,7 @@ impl<'a> Trials<'a> {
         }
         // A fetcher that follows no redirect needs no more.
         let harmless = self.fetch(url, &scripts::redirecting(vec![own]))?;
-        if harmless.steps.iter().skip_while(|step| !matches!(step, Step::Reply { .. })).count() > 1 {
+        if harmless.steps.iter().skip_while(|step| !matches!(step, Event::Reply { .. })).count() > 1 {
             let mut locations = scripts::spelled_locations(goal);
             locations.retain(|location| {
                 split::scheme(location.as_bytes()).0.is_some() && !self.gets_through(location.as_bytes())

@@ -1,14 +1,15 @@
-//! Tries the stored bypasses again, where their checks and uses are at hand.
+//! Looks up the stored bypasses of an audit, and tries them again where their checks and uses are at hand.
 
 use std::collections::BTreeMap;
 
 use super::audit_stages::{self, GUARD, ROUTER};
 use super::parser_choice::{Choice, Kind};
-use super::{session, trusted_functions};
+use super::{session, trust};
 use crate::audit::{Goal, Pair, Settings, Stack, Step};
+use crate::catalog::{Catalog, Status};
 use crate::model::safe_text;
 use crate::parsers::launch::function::Function;
-use crate::triage::{AuditRecord, Finding};
+use crate::triage::{AuditRecord, Finding, usual_id};
 
 pub(super) struct Replayer<'a> {
     choice: &'a Choice,
@@ -34,7 +35,7 @@ impl<'a> Replayer<'a> {
         let gets_through = still_gets_through(stack, Pair::ONLY, finding)?;
         let denies_all = !story.allowed.is_empty()
             && story.allowed.iter().all(|input| !stack.allows(Pair::ONLY.check, &input.0));
-        session::check(&stack.oracle).map_err(|error| error.to_string())?;
+        session::ensure_answering(&stack.oracle).map_err(|error| error.to_string())?;
         let lacks_rules =
             |name| self.choice.kind(name).is_ok_and(|kind| kind == Kind::Server) && !self.choice.has_rules();
         match gets_through {
@@ -78,11 +79,7 @@ impl<'a> Replayer<'a> {
         is_ours
             || [GUARD, ROUTER].contains(&name)
             || name.parse::<Step>().is_ok()
-            || self.choice.is_safe_to_start(name)
-            || self.choice.names(name)
-            || self.trusted.iter().any(|trusted| trusted == name)
-            || self.choice.audited.iter().flatten().any(|stage| stage == name)
-            || trusted_functions::has(name)
+            || trust::may_start(self.choice, self.trusted, name)
     }
 }
 
@@ -94,4 +91,30 @@ pub(super) fn still_gets_through(stack: &Stack, pair: Pair, finding: &Finding) -
     let story = finding.audit.as_ref().and_then(|record| record.fetch.as_ref());
     Ok(stack.repeats(pair, &finding.witness.input.0, story)?
         || stack.repeats(pair, &finding.effect.witness.input.0, story)?)
+}
+
+pub(super) fn is_accepted(catalog: &Catalog, stack: &Stack, pair: Pair, cause: &str) -> bool {
+    let settings = stack.goal.options();
+    let question = (&stack.checks[pair.check].name[..], &stack.uses[pair.used].name[..], Some(&settings[..]));
+    let record = catalog.get(&catalog.id_of_bypass(&usual_id(stack, pair, cause), question, None));
+    record.is_some_and(|record| catalog.status_of_seen(&record.finding) == Status::Accepted)
+}
+
+/// Those in the catalog that are of this audit's settings and pairs, and not fixed.
+pub(super) fn earlier_bypasses(catalog: &Catalog, stack: &Stack) -> Vec<(Pair, Finding)> {
+    let settings = stack.goal.options();
+    let of_this_audit = |finding: &Finding| {
+        let story = finding.audit.as_ref().filter(|story| story.policy == stack.goal.policy)?;
+        if story.settings.as_ref().is_some_and(|theirs| *theirs != settings) {
+            return None;
+        }
+        let check = stack.checks.iter().position(|chain| chain.name == story.check)?;
+        let used = stack.uses.iter().position(|chain| chain.name == story.used)?;
+        Some((Pair { check, used }, finding.clone()))
+    };
+    catalog
+        .records()
+        .filter(|record| catalog.status(record) != Status::Fixed)
+        .filter_map(|record| of_this_audit(&record.finding))
+        .collect()
 }

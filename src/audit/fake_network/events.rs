@@ -8,7 +8,7 @@ use crate::model::{Component, Crash, Reading, safe_text};
 
 #[derive(Deserialize)]
 #[serde(tag = "step", rename_all = "kebab-case")]
-pub(super) enum Step {
+pub(super) enum Event {
     LookUp {
         name: String,
         addresses: Vec<String>,
@@ -33,7 +33,7 @@ pub(super) enum Step {
 }
 
 /// None if it dials nothing. It is an error if some of what it did cannot be known.
-pub(super) fn of(name: &str, url: &[u8], reply: &Reading) -> Result<Vec<Step>, String> {
+pub(super) fn of(name: &str, url: &[u8], reply: &Reading) -> Result<Vec<Event>, String> {
     let unseen = |what: &str| {
         let (what, url) = (safe_text::prose(what), safe_text::clipped(url, 200));
         format!("for {url}, {name} {what}. So what it would dial cannot be seen, and it is not audited")
@@ -48,9 +48,9 @@ pub(super) fn of(name: &str, url: &[u8], reply: &Reading) -> Result<Vec<Step>, S
         _ => {}
     }
     let json = reply.value(Component::Serialized).unwrap_or(b"[]");
-    let steps: Vec<Step> = serde_json::from_slice(json).map_err(|_| unseen("tells no steps"))?;
+    let steps: Vec<Event> = serde_json::from_slice(json).map_err(|_| unseen("tells no steps"))?;
     for step in &steps {
-        if let Step::Escape { what } = step {
+        if let Event::Escape { what } = step {
             return Err(unseen(&format!("{what}, past the hook")));
         }
     }
@@ -58,13 +58,13 @@ pub(super) fn of(name: &str, url: &[u8], reply: &Reading) -> Result<Vec<Step>, S
 }
 
 /// The first place that breaks the policy, or else the last one.
-pub(super) fn destination(goal: &Goal, steps: &[Step]) -> Option<Reading> {
+pub(super) fn destination(goal: &Goal, steps: &[Event]) -> Option<Reading> {
     let mut places: Vec<Reading> = steps.iter().filter_map(|step| step.place(goal)).collect();
     let breach = places.iter().position(|place| goal.breach(place).is_some());
     breach.map(|at| places.remove(at)).or_else(|| places.pop())
 }
 
-impl Step {
+impl Event {
     /// Under `public-address` the address decides, and the name is told if it says as much.
     fn place(&self, goal: &Goal) -> Option<Reading> {
         let Self::Dial { address, port, name, .. } = self else {

@@ -5,16 +5,16 @@ use crate::oracle::causes::{Cause, Change};
 use crate::oracle::effect;
 
 /// `Err` is the cause for which the other standard rejects.
-pub(crate) type Verdict = Result<(), &'static Cause>;
+pub(crate) type StepResult = Result<(), &'static Cause>;
 
-pub(crate) struct Trace {
+pub(crate) struct Rewriting {
     pub now: Reading,
     pub changes: Vec<Change>,
     /// The step that moved bytes into an authority which has no room for them.
     broke_authority: Option<&'static Cause>,
 }
 
-impl Trace {
+impl Rewriting {
     pub(crate) fn new(start: Reading) -> Self {
         Self { now: start, changes: Vec::new(), broke_authority: None }
     }
@@ -59,7 +59,7 @@ impl Trace {
         self.changes.push(Change { cause, component: Component::Acceptance, severity: Severity::Low });
     }
 
-    pub(crate) fn finish(mut self, verdict: Verdict) -> Self {
+    pub(crate) fn finish(mut self, verdict: StepResult) -> Self {
         match verdict {
             Ok(()) => self.now.set_invalid(ComponentSet::default()),
             Err(cause) => {

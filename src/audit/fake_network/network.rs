@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::steps::{self, Step};
+use super::events::{self, Event};
 use crate::audit::goal::Goal;
 use crate::audit::policies::Breach;
 use crate::model::{Case, Op, Purpose, Reading};
@@ -44,7 +44,7 @@ pub(crate) struct Network {
 }
 
 pub(super) struct Fetch {
-    pub steps: Vec<Step>,
+    pub steps: Vec<Event>,
     pub breach: Option<(Breach, Reading)>,
 }
 
@@ -71,9 +71,9 @@ impl Network {
         let worker = self.worker.take().map_or_else(&self.start, Ok)?;
         let reply = worker.read(&script.case(url).request(Purpose::Reread));
         worker.failure().map_or(Ok(()), Err)?;
-        let steps = steps::of(worker.name(), url, &reply)?;
+        let steps = events::of(worker.name(), url, &reply)?;
         self.worker.replace(Some(worker));
-        let breach = steps::destination(goal, &steps).and_then(|place| Some((goal.breach(&place)?, place)));
+        let breach = events::destination(goal, &steps).and_then(|place| Some((goal.breach(&place)?, place)));
         Ok(Fetch { steps, breach })
     }
 
@@ -92,7 +92,7 @@ impl Network {
 
 impl Fetch {
     pub(super) fn has_sent_a_request(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Reply { .. }))
+        self.steps.iter().any(|step| matches!(step, Event::Reply { .. }))
     }
 
     pub(super) fn story(&self, script: &Script) -> Story {
@@ -100,7 +100,7 @@ impl Fetch {
             script.is_second_fetch.then(|| "has fetched it before, when the name was public".to_owned());
         Story {
             network: script.clone(),
-            steps: earlier.into_iter().chain(self.steps.iter().map(Step::sentence)).collect(),
+            steps: earlier.into_iter().chain(self.steps.iter().map(Event::sentence)).collect(),
         }
     }
 }

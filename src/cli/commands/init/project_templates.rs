@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::config;
-use super::worker_templates::{self, ADAPTER, Language, Templates};
+use crate::cli::config;
+use crate::cli::worker_templates::{self, ADAPTER, Language, Templates};
 use crate::model::files;
 
 /// The files that mark a project, and the extension of its sources. Many projects have a `package.json` only for their tools.
@@ -33,8 +33,8 @@ pub(super) fn language_here() -> Option<Language> {
 
 pub(super) fn files(language: Option<Language>) -> Templates {
     let name = worker_templates::crate_name().unwrap_or_else(|| "mine".to_owned());
-    let workflow =
-        include_str!("../../workers/templates/workflow.yml").replace("      # SETUP\n", &setup(language));
+    let workflow = include_str!("../../../../workers/templates/workflow.yml")
+        .replace("      # SETUP\n", &setup(language));
     let mut files = vec![
         (config::FILE.to_owned(), config(language, &name)),
         (".github/workflows/urldiff.yml".to_owned(), workflow),
@@ -93,7 +93,7 @@ fn config(language: Option<Language>, crate_name: &str) -> String {
         ),
         _ => String::new(),
     };
-    let template = include_str!("../../workers/templates/urldiff.toml");
+    let template = include_str!("../../../../workers/templates/urldiff.toml");
     template
         .replace("# PARSER\n", &parser)
         .replace("CHECK", &check)

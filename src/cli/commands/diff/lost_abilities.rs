@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::completeness;
+use crate::cli::completeness;
 use crate::model::{Case, ComponentSet, Outcome, Purpose, safe_text};
 use crate::oracle::{Examination, Oracle};
 use crate::parsers::ask;

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::completeness;
-use super::exit::bad_input;
-use super::output::remark;
-use super::parser_choice::{Choice, Kind, start, variant};
+use crate::cli::completeness;
+use crate::cli::exit::bad_input;
+use crate::cli::output::remark;
+use crate::cli::parser_choice::{Choice, Kind, start, variant};
 use crate::model::{Op, Request};
 use crate::oracle::Examination;
 use crate::parsers::Parser;

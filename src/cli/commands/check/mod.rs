@@ -1,5 +1,7 @@
 //! `urldiff check`
 
+mod audits_of_config;
+
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
@@ -16,10 +18,10 @@ use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
 use crate::cli::search_options::SearchOptions;
 use crate::cli::session::Session;
-use crate::cli::{audits_of_config, completeness, interrupt, timed_subjects};
+use crate::cli::{completeness, interrupt, timed_subjects};
 use crate::model::{Op, safe_text};
 use crate::oracle::Oracle;
-use crate::report::check::{self, Outcome};
+use crate::report::check::{self, Ending};
 use crate::report::terminal::BOLD;
 
 #[derive(clap::Args)]
@@ -79,15 +81,15 @@ impl Check {
                 .max(time * weight / all_weights / 2);
             let (share, begun) = (Duration::from_millis(share.as_millis().max(1) as u64), Instant::now());
             weights_left -= weight;
-            let outcome = if interrupt::received().is_some() {
-                Outcome::Stopped
+            let ending = if interrupt::received().is_some() {
+                Ending::Stopped
             } else {
                 print(&format!("\n{BOLD}== {}{BOLD:#}\n", safe_text::prose(&title)))?;
-                outcome_of(project.run(|project| self.take(step, project, share, &mut oracle)))
+                ending_of(project.run(|project| self.take(step, project, share, &mut oracle)))
             };
-            rows.push((title, outcome, begun.elapsed()));
+            rows.push((title, ending, begun.elapsed()));
         }
-        let worst = rows.iter().map(|(_, outcome, _)| *outcome).max().expect("there is a step");
+        let worst = rows.iter().map(|(_, ending, _)| *ending).max().expect("there is a step");
         let any_oracle = || project.oracle().unwrap_or_else(|_| Oracle::new(Vec::new()));
         project.write_page(&oracle.unwrap_or_else(any_oracle))?;
         for name in project.choice.left_out() {
@@ -95,10 +97,10 @@ impl Check {
         }
         print(&check::render(&rows, worst))?;
         Ok(match worst {
-            Outcome::Passed => Exit::NothingNew,
-            Outcome::Found => Exit::Found,
-            Outcome::Refused => Exit::BadInput,
-            Outcome::Incomplete | Outcome::Failed | Outcome::Stopped => Exit::Failed,
+            Ending::Passed => Exit::NothingNew,
+            Ending::Found => Exit::Found,
+            Ending::Refused => Exit::BadInput,
+            Ending::Incomplete | Ending::Failed | Ending::Stopped => Exit::Failed,
         })
     }
 
@@ -228,17 +230,17 @@ fn audit_step(project: &Session, table: &AuditTable) -> Result<(String, Step)> {
 }
 
 /// One step that fails does not keep the others from running.
-fn outcome_of(result: Result<Exit>) -> Outcome {
+fn ending_of(result: Result<Exit>) -> Ending {
     let concluded = completeness::conclude(*result.as_ref().unwrap_or(&Exit::Failed));
     match (result, concluded) {
-        _ if interrupt::received().is_some() => Outcome::Stopped,
+        _ if interrupt::received().is_some() => Ending::Stopped,
         (Err(error), _) => {
             remark(format_args!("error: {error:#}"));
-            if Exit::of_error(&error) == Exit::BadInput { Outcome::Refused } else { Outcome::Failed }
+            if Exit::of_error(&error) == Exit::BadInput { Ending::Refused } else { Ending::Failed }
         }
-        (_, Exit::NothingNew) => Outcome::Passed,
-        (_, Exit::Found) => Outcome::Found,
-        (_, Exit::BadInput) => Outcome::Refused,
-        (_, Exit::Failed) => Outcome::Incomplete,
+        (_, Exit::NothingNew) => Ending::Passed,
+        (_, Exit::Found) => Ending::Found,
+        (_, Exit::BadInput) => Ending::Refused,
+        (_, Exit::Failed) => Ending::Incomplete,
     }
 }

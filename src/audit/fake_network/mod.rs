@@ -2,13 +2,13 @@
 //!
 //! The search gives it URLs, as it would a check. The trials then keep the URL harmless, and let the network lie.
 
+mod events;
 mod fetcher;
 mod network;
 mod scripts;
-mod steps;
 mod trials;
 
-pub(crate) use fetcher::Fetcher;
+pub(crate) use fetcher::FetcherAsParser;
 pub(crate) use network::{Network, Story};
 pub(crate) use trials::{Counts, Trials};
 

@@ -1,9 +1,12 @@
 //! `urldiff replay`
 
+mod table;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
+use self::table::{NOT_ACCEPTED, Replayed, Row, render};
 use crate::catalog::answer_file::{self, AnswerFile};
 use crate::catalog::{Catalog, Record, Status};
 use crate::cli::exit::{Exit, bad_input};
@@ -11,36 +14,15 @@ use crate::cli::fail_on::FailOn;
 use crate::cli::output::print;
 use crate::cli::parser_choice::start;
 use crate::cli::recorded_answers::Answers;
-use crate::cli::replayed_bypasses::Replayer;
 use crate::cli::session::{self, Session};
-use crate::cli::{completeness, renamed_findings, timed_subjects};
-use crate::model::{Outcome, named_enum, safe_text};
+use crate::cli::stored_bypasses::Replayer;
+use crate::cli::{completeness, renamed_findings, stored_slow_inputs, trust};
+use crate::model::{Outcome, safe_text};
 use crate::oracle::Oracle;
 use crate::parsers::{Parser, references};
-use crate::report::terminal::{self, Cell, DIM, MARKED, counted};
 use crate::report::{Entry, list};
 use crate::triage::stored_findings::{Successor, successor};
 use crate::triage::{Finding, Triage, Verdict};
-
-named_enum! {
-    /// What today's parsers do with a finding's witnesses.
-    enum Replayed("result") {
-        /// As the catalog says.
-        Same = "same",
-        /// It occurs with another reading or a worse effect, or after it was fixed.
-        Changed = "changed",
-        /// It no longer occurs.
-        Fixed = "fixed",
-        /// It could not be tried.
-        Skipped = "skipped",
-        /// A witness shows this finding, which neither the catalog nor the baseline has.
-        New = "new",
-    }
-}
-
-const NOT_ACCEPTED: &str = "not in the baseline";
-
-type Row<'a> = (Replayed, &'a str, String);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Replay {
@@ -79,55 +61,30 @@ pub(super) fn run(
             triage.add(&finding.effect.witness.to_case(finding.op));
         }
     }
-    session::check(&oracle)?;
+    session::ensure_answering(&oracle)?;
     let mut found = triage.found().clone();
-    let (mut replayer, mut bypasses) = (Replayer::new(&session.choice, &trust), BTreeMap::new());
-    for Record { finding, .. } in &records {
-        let Some(story) = &finding.audit else { continue };
-        let result = replayer.gets_through(finding, story);
-        if result == Ok(true) {
-            found.insert(finding.id.clone(), finding.clone());
-        }
-        bypasses.insert(&finding.id, result);
-    }
-    let mut timed = BTreeMap::new();
-    for Record { finding, .. } in records.iter().filter(|record| record.finding.verdict == Verdict::Slow) {
-        let result = timed_subjects::time_again(&session.choice, &trust, finding);
-        if let Ok(Some(today)) = &result {
-            found.insert(today.id.clone(), today.clone());
-        }
-        timed.insert(&finding.id, result.map(|today| today.map(|today| today.id)));
+    // What has no verdict here is judged below, by what was found of it today.
+    let (mut replayer, mut verdicts) = (Replayer::new(&session.choice, &trust), BTreeMap::new());
+    for record @ Record { finding, .. } in &records {
+        // With `--parsers`, the user has asked about those alone.
+        let is_due = !session.choice.is_narrowed() && catalog.status(record) != Status::Fixed;
+        let (today, verdict) = if let Some(story) = &finding.audit {
+            of_bypass(finding, replayer.gets_through(finding, story), is_due)
+        } else if finding.verdict == Verdict::Slow {
+            of_slow_input(finding, stored_slow_inputs::time_again(&session.choice, &trust, finding), is_due)
+        } else {
+            continue;
+        };
+        found.extend(today.map(|today| (today.id.clone(), today)));
+        verdicts.extend(verdict.map(|verdict| (&finding.id, verdict)));
     }
     renamed_findings::keep_accepted(&oracle, &mut catalog, found.values())?;
     let mut rows: Vec<Row<'_>> = Vec::new();
     for record in records.iter().filter(|record| record.finding.verdict != Verdict::Changed) {
-        let (result, note) = match bypasses.get(&record.finding.id) {
-            _ if matches!(timed.get(&record.finding.id), Some(Ok(None))) => {
-                (Replayed::Fixed, "it is no longer slow".to_owned())
-            }
-            _ if matches!(timed.get(&record.finding.id), Some(Ok(Some(id))) if *id != record.finding.id) => {
-                (Replayed::Skipped, "its time now grows in another order".to_owned())
-            }
-            _ if timed.get(&record.finding.id).is_some_and(Result::is_err) => {
-                let problem = timed[&record.finding.id].as_ref().expect_err("it was tested");
-                if !session.choice.is_narrowed() && catalog.status(record) != Status::Fixed {
-                    completeness::gap(format_args!("a slow input was not timed: {problem}"));
-                }
-                (Replayed::Skipped, "its parser does not take part".to_owned())
-            }
-            Some(Ok(false)) => {
-                (Replayed::Fixed, "its witnesses no longer get through; an audit looks for others".to_owned())
-            }
-            Some(Err(problem)) => {
-                // With `--parsers`, the user has asked about parsers.
-                if !session.choice.is_narrowed() && catalog.status(record) != Status::Fixed {
-                    completeness::gap(format_args!("a bypass was not replayed: {problem}"));
-                }
-                (Replayed::Skipped, safe_text::prose(problem.lines().next().unwrap_or_default()))
-            }
-            _ => judge(&oracle, &catalog, &answers, record, found.get(&record.finding.id)),
-        };
-        rows.push((result, &record.finding.id, note));
+        let id = &record.finding.id;
+        let (result, note) =
+            verdicts.remove(id).unwrap_or_else(|| judge(&oracle, &catalog, &answers, record, found.get(id)));
+        rows.push((result, id, note));
     }
     let unknown = found
         .values()
@@ -160,10 +117,45 @@ pub(super) fn run(
     Ok(fail_on.exit(&entries))
 }
 
+/// What occurs today, and the result for the stored finding if that is not it.
+type Retried = (Option<Finding>, Option<(Replayed, String)>);
+
+fn of_bypass(stored: &Finding, gets_through: Result<bool, String>, is_due: bool) -> Retried {
+    match gets_through {
+        Ok(true) => (Some(stored.clone()), None),
+        Ok(false) => (
+            None,
+            Some((Replayed::Fixed, "its witnesses no longer get through; an audit looks for others".into())),
+        ),
+        Err(problem) => {
+            if is_due {
+                completeness::gap(format_args!("a bypass was not replayed: {problem}"));
+            }
+            (None, Some((Replayed::Skipped, safe_text::prose(problem.lines().next().unwrap_or_default()))))
+        }
+    }
+}
+
+fn of_slow_input(stored: &Finding, timed: Result<Option<Finding>>, is_due: bool) -> Retried {
+    match timed {
+        Ok(Some(today)) if today.id == stored.id => (Some(today), None),
+        Ok(Some(today)) => {
+            (Some(today), Some((Replayed::Skipped, "its time now grows in another order".into())))
+        }
+        Ok(None) => (None, Some((Replayed::Fixed, "it is no longer slow".into()))),
+        Err(problem) => {
+            if is_due {
+                completeness::gap(format_args!("a slow input was not timed: {problem}"));
+            }
+            (None, Some((Replayed::Skipped, "its parser does not take part".into())))
+        }
+    }
+}
+
 /// Unless the user has chosen, the whole catalog is meant, and so every parser that it is about.
 fn start_parsers(session: &Session, catalog: &Catalog) -> Result<Oracle> {
     let choice = &session.choice;
-    let mut parsers = timed_subjects::parsers_beside(choice, catalog)?;
+    let mut parsers = start::for_catalog(choice, catalog)?;
     let mut absent = BTreeSet::new();
     if !choice.is_narrowed() {
         let occurring = catalog
@@ -178,7 +170,7 @@ fn start_parsers(session: &Session, catalog: &Catalog) -> Result<Oracle> {
         references::named(name).is_none() && parsers.iter().all(|parser| parser.name() != name)
     });
     for name in absent {
-        match choice.is_safe_to_start(&name).then(|| start::one(choice, &name)) {
+        match trust::is_safe_to_start(choice, &name).then(|| start::one(choice, &name)) {
             Some(Ok(parser)) => parsers.push(parser),
             Some(Err(error)) => completeness::gap(error),
             None => completeness::gap(format_args!(
@@ -278,42 +270,4 @@ fn judge(
         Some(today) if catalog.status_of_seen(today) == Status::New => (Replayed::Same, NOT_ACCEPTED.into()),
         Some(_) => (Replayed::Same, String::new()),
     }
-}
-
-/// The changed answers come last, where they are seen.
-fn render<'a>(mut results: Vec<Row<'a>>, answers: &'a Answers, unaccepted: usize, is_brief: bool) -> String {
-    let mut held = String::new();
-    for (parser, comparison) in &answers.0 {
-        let note = |finding: &Finding| {
-            format!("{}: {}", list::witness(&finding.witness, 60), safe_text::prose(&finding.effect.text))
-        };
-        results.extend(
-            comparison.fixed.iter().map(|group| (Replayed::Fixed, parser.as_str(), note(&group.finding))),
-        );
-        results.extend(
-            comparison
-                .changed
-                .iter()
-                .map(|it| (Replayed::Changed, it.finding.id.as_str(), note(&it.finding))),
-        );
-        let changed: usize = comparison.changed.iter().map(|group| group.members.len()).sum();
-        let fixed: usize = comparison.fixed.iter().map(|group| group.members.len()).sum();
-        let fixed = if fixed > 0 { format!(" {fixed} as its reference does,") } else { String::new() };
-        held += &format!(
-            "{parser} gives {} again,{fixed} and {changed} otherwise.\n",
-            counted(comparison.same, "recorded answer")
-        );
-    }
-    let mut counts = BTreeMap::from([(Replayed::Same, 0), (Replayed::Changed, 0), (Replayed::Fixed, 0)]);
-    let mut rows = Vec::new();
-    for (result, id, note) in results {
-        *counts.entry(result).or_default() += 1;
-        if is_brief && result == Replayed::Same && note != NOT_ACCEPTED {
-            continue;
-        }
-        let style = if result == Replayed::Same { DIM } else { MARKED };
-        rows.push(vec![Cell::styled(result, style), Cell::plain(id), Cell::plain(note)]);
-    }
-    let counts: Vec<String> = counts.iter().map(|(result, count)| format!("{count} {result}")).collect();
-    format!("{}{held}{}; {unaccepted} not in the baseline.\n", terminal::table(&rows), counts.join(", "))
 }

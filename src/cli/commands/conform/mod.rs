@@ -1,5 +1,7 @@
 //! `urldiff conform`
 
+mod public_suite;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
@@ -7,9 +9,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use self::public_suite::Suite;
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::print;
-use crate::cli::public_suite::Suite;
 use crate::cli::session::{self, Session};
 use crate::model::files;
 use crate::model::json::json_line;
@@ -23,7 +25,7 @@ const MAX_FILE: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Conform {
-    /// urltestdata.json, setters_tests.json, toascii.json or percent-encoding.json of web-platform-tests, or uri.json or uri-reference.json of the JSON Schema Test Suite
+    /// urltestdata.json, setters_tests.json, toascii.json, IdnaTestV2.json or percent-encoding.json of web-platform-tests, or uri.json or uri-reference.json of the JSON Schema Test Suite
     file: PathBuf,
     /// Also list the cases that each parser of the suite's standard fails
     #[arg(long)]
@@ -67,8 +69,10 @@ impl Conform {
                     .chain([Cell::styled(note, terminal::DIM)])
                     .collect(),
             );
-            for (witness, problem) in failures.iter().filter(|_| self.failures && is_held_to_it) {
-                failure_rows.push([name, &list::witness(witness, 40), problem].map(Cell::plain).into());
+            if self.failures && is_held_to_it {
+                for (witness, problem) in &failures {
+                    failure_rows.push([name, &list::witness(witness, 40), problem].map(Cell::plain).into());
+                }
             }
             let cases: Vec<_> = failures
                 .iter()
@@ -80,7 +84,7 @@ impl Conform {
             }));
             lines.push('\n');
         }
-        session::check(&oracle)?;
+        session::ensure_answering(&oracle)?;
         let heading =
             format!("{} of the standard {}\n\n", counted(suite.tests.len(), "case"), suite.standard);
         let gap = if failure_rows.is_empty() { "" } else { "\n" };

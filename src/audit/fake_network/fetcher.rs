@@ -4,14 +4,14 @@ use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::steps;
+use super::events;
 use crate::audit::goal::Goal;
 use crate::model::{Reading, Request};
 use crate::parsers::{Parser, Standard};
 
 const MOST_REMEMBERED: usize = 1 << 14;
 
-pub(crate) struct Fetcher {
+pub(crate) struct FetcherAsParser {
     worker: Box<dyn Parser>,
     goal: Goal,
     /// It is both the check and the use, and a fetch is slow.
@@ -19,7 +19,7 @@ pub(crate) struct Fetcher {
     failure: OnceCell<String>,
 }
 
-impl Fetcher {
+impl FetcherAsParser {
     pub(crate) fn new(worker: Box<dyn Parser>, goal: &Goal) -> Self {
         Self { worker, goal: goal.clone(), remembered: RefCell::default(), failure: OnceCell::new() }
     }
@@ -29,8 +29,8 @@ impl Fetcher {
             return Reading::skipped();
         }
         let reply = self.worker.read(request);
-        match steps::of(self.name(), request.input, &reply) {
-            Ok(steps) => steps::destination(&self.goal, &steps).unwrap_or(reply),
+        match events::of(self.name(), request.input, &reply) {
+            Ok(steps) => events::destination(&self.goal, &steps).unwrap_or(reply),
             Err(problem) => {
                 self.failure.get_or_init(|| problem);
                 Reading::skipped()
@@ -39,7 +39,7 @@ impl Fetcher {
     }
 }
 
-impl Parser for Fetcher {
+impl Parser for FetcherAsParser {
     fn name(&self) -> &str {
         self.worker.name()
     }

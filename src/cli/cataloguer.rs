@@ -90,7 +90,7 @@ impl<'a> Cataloguer<'a> {
                 scope.spawn(move || {
                     let mut triage = Triage::new(&oracle, earlier);
                     share.iter().for_each(|case| drop(triage.add(case)));
-                    session::check(&oracle).map(|()| triage.found().clone())
+                    session::ensure_answering(&oracle).map(|()| triage.found().clone())
                 })
             };
             let threads: Vec<_> = helpers.into_iter().zip(shares).map(start).collect();
@@ -149,7 +149,7 @@ impl<'a> Cataloguer<'a> {
             flood_marks::set(&self.catalog.folder, parser, true)?;
             completeness::gap(report::flood_note(parser));
         }
-        session::check(self.oracle)?;
+        session::ensure_answering(self.oracle)?;
         // A finding whose file is unreadable was not saved, so its input stays. So do inputs that a parser did not read.
         if self.catalog.unreadable.is_empty() && !completeness::has_mute_parser() {
             // Another triage may have been quicker.
