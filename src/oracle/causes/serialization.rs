@@ -76,7 +76,7 @@ pub(crate) static OWN_OUTPUT_INVALID: Cause = Cause {
     name: "own-output-invalid",
     text: "The output is true to the fields, but breaks the grammar, and the parser itself refuses it.",
     clauses: &[Rfc(3986, "5.3")],
-    examples: &[Of(Op::Roundtrip, "%3a")],
+    examples: &[Of(Op::Roundtrip, "%3a"), Of(Op::Roundtrip, "a:/%7f")],
     stance: Stance::Bug,
 };
 

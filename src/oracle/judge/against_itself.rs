@@ -167,11 +167,10 @@ fn misreading(
     let without = |bit: Mask| profile.without(output, fit, bit);
     if !Component::OF_URL.contains(&component) {
         // An output may be invalid in a way that the parser lets pass, and be refused for something else.
-        let is_needed = |&(bit, _): &(Mask, _)| {
-            let without = without(bit);
-            without.outcome != model.outcome || !model.invalid.without(without.invalid).is_empty()
-        };
-        return profile.members(fit.fired).find(is_needed).map(|(_, cause)| cause);
+        let decides = |&(bit, _): &(Mask, _)| without(bit).outcome != model.outcome;
+        let makes_invalid = |&(bit, _): &(Mask, _)| !model.invalid.without(without(bit).invalid).is_empty();
+        let fired = || profile.members(fit.fired);
+        return fired().find(decides).or_else(|| fired().find(makes_invalid)).map(|(_, cause)| cause);
     }
     let harm = |reading: &Reading| {
         (effect::between(component, before, reading), before.value(component) != reading.value(component))

@@ -25,7 +25,8 @@ pub(in crate::oracle) fn judge_change(
     let is_taken_whole = setter.component().is_some_and(|own| {
         own != Component::Userinfo && setter_laws::has_come_out(own, scheme, value, &field(after, own))
     });
-    let written = plain_split::reference(after.value(Component::Serialized).unwrap_or_default());
+    let output = after.value(Component::Serialized).unwrap_or_default();
+    let written = plain_split::reference(output);
     for component in Component::OF_URL.into_iter().filter(|&component| after.exposed.contains(component)) {
         let (wanted, given) = (field(expected, component), field(after, component));
         let comes_out =
@@ -52,7 +53,10 @@ pub(in crate::oracle) fn judge_change(
                 continue;
             }
             let as_it_is = plain_split::reference(&expected.parts().recompose());
-            let is_misread = written.value(component) == as_it_is.value(component) && !value.contains(&b'#');
+            // Two absent fields are equal too, though the output may lack the value altogether.
+            let is_written = written.value(component) == as_it_is.value(component)
+                && (written.value(component).is_some() || memchr::memmem::find(output, value).is_some());
+            let is_misread = is_written && !value.contains(&b'#');
             let cause = lost(&wanted, &given).or_else(|| lost(value, &given).filter(|_| is_own));
             if is_misread { Some(&setter_laws::VALUE_MISREAD) } else { cause }
         } else if effect::between(component, before, after) == Severity::Info {

@@ -215,3 +215,12 @@ fn an_effect_is_of_its_own_component_and_of_two_parsers() {
     assert!(line("parse.path.node-legacy.host-without-slashes").contains("reads the path //"), "{out}");
     assert!(!line("roundtrip.port.node-legacy.port-normalized").contains(", node-legacy"), "{out}");
 }
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn an_output_is_refused_for_what_decides_and_not_for_what_is_let_pass() {
+    let comparison = round_trip("node-legacy", "ws:\0\u{a1}/\u{80}");
+    let mut refusals = ids(&comparison);
+    refusals.retain(|id| id.starts_with("roundtrip.acceptance."));
+    assert_eq!(refusals, ["roundtrip.acceptance.node-legacy.again.bad-punycode-refused"]);
+}

@@ -71,6 +71,14 @@ fn curl_keeps_a_number_that_parsing_makes_an_address() {
     assert_eq!(comparison["readings"]["ada"]["host"], "1.2.3.4");
 }
 
+#[test]
+#[ignore = "needs Ruby"]
+fn a_value_that_is_not_written_is_not_misread() {
+    let comparison = compare("ruby", "set", Some("a:"), "port= ");
+    assert!(faults(&comparison).contains(&"ruby.blank-port-is-zero"), "{comparison}");
+    assert!(!faults(&comparison).contains(&"ruby.value-misread"), "{comparison}");
+}
+
 /// servo/rust-url#772
 #[test]
 fn make_relative_loses_an_empty_segment() {

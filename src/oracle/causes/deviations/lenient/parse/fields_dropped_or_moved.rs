@@ -67,7 +67,10 @@ static FILE_CREDENTIALS_DROPPED: Cause = Cause {
     text: "The userinfo and the port of a file URI are dropped.",
     clauses: &[Rfc(3986, "3.1"), Rfc(8089, "2")],
     examples: &[Parse("file://u@a.example:81/p")],
-    stance: Stance::Bug,
+    stance: Stance::Intended(&[(
+        "ruby",
+        "its test `test_parse` of `URI::File`, and that class's list of components",
+    )]),
 };
 
 static FILE_DRIVE_SLASH_DROPPED: Cause = Cause {

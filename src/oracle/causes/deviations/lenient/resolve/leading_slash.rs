@@ -28,7 +28,7 @@ pub(super) static EMPTY_HOST_ADDS_NO_SLASH: Cause = Cause {
     name: "empty-host-adds-no-slash",
     text: "Against a base with an empty host and no path, the reference is merged as if there were no authority.",
     clauses: &[Rfc(3986, "5.2.3")],
-    examples: &[Resolve(".", "//")],
+    examples: &[Resolve(".", "http://"), Resolve(".", "//")],
     stance: Stance::Bug,
 };
 
