@@ -224,3 +224,13 @@ fn an_output_is_refused_for_what_decides_and_not_for_what_is_let_pass() {
     refusals.retain(|id| id.starts_with("roundtrip.acceptance."));
     assert_eq!(refusals, ["roundtrip.acceptance.node-legacy.again.bad-punycode-refused"]);
 }
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn a_slash_that_is_left_of_the_base_is_not_one_that_was_added() {
+    let arguments = ["compare", "--json", "--parsers", "go", "--base", "a://:/..", "//"];
+    let comparison = Sandbox::new().run(&arguments).lines().remove(0);
+    let mut of_path = ids(&comparison);
+    of_path.retain(|id| id.starts_with("resolve.path.go."));
+    assert_eq!(of_path, ["resolve.path.go.bare-slashes-ignored"]);
+}

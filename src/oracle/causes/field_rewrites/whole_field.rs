@@ -303,11 +303,11 @@ static OF_PATH: [Step; 5] = [
     (&DOTS_REMOVED_EARLY, |_, path| Some(Some(without_dot_segments(path?)))),
     (&ESCAPED_DOTS_REMOVED_EARLY, |_, path| Some(Some(without_dot_segments(&with_plain_dots(path?))))),
     (&EARLY_DOTDOT_EATS_SEGMENT, |_, path| Some(Some(dot_segments::remove_with_root(path?)))),
-    (&EMPTY_PATH_NORMALIZED, |field, path| {
-        (path?.is_empty() && field.around.value(Component::Host).is_some()).then(|| Some(b"/".into()))
-    }),
-    (&ROOT_SLASH_ADDED, |_, path| {
-        (!path?.starts_with(b"/")).then(|| Some([b"/", path.unwrap_or_default()].concat()))
+    (&EMPTY_PATH_NORMALIZED, |field, path| is_empty_behind_host(field, path?).then(|| Some(b"/".into()))),
+    // It must not stand in for the step above, where a parser lacks that habit.
+    (&ROOT_SLASH_ADDED, |field, path| {
+        let path = path.filter(|path| !path.starts_with(b"/") && !is_empty_behind_host(field, path))?;
+        Some(Some([b"/", path].concat()))
     }),
 ];
 
@@ -321,6 +321,10 @@ pub(super) fn of(component: Component) -> &'static [Step] {
         Component::Query | Component::Fragment => &[DROP_EMPTY, ADD_EMPTY],
         _ => &[],
     }
+}
+
+fn is_empty_behind_host(field: &Field<'_>, path: &[u8]) -> bool {
+    path.is_empty() && field.around.value(Component::Host).is_some()
 }
 
 fn without_empty_password(_: &Field<'_>, userinfo: Option<&[u8]>) -> Option<Value> {

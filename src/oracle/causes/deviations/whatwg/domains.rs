@@ -19,7 +19,20 @@ pub(super) static ASCII_PUNYCODE_CHECKED: Cause = Cause {
     stance: Stance::Bug,
 };
 
+pub(super) static LONG_DOMAIN_REFUSED: Cause = Cause {
+    name: "long-domain-refused",
+    text: "A domain of more than 16384 bytes is refused, at least if it has an escape or a capital. The URL \
+           Standard does not check lengths.",
+    clauses: &[Url("domain parser", "concept-domain-to-ascii")],
+    examples: &[Repeated(Op::Parse, "http://%61", "a", 16_384)],
+    stance: Stance::Intended(&[("ada", "`max_domain_input_bytes` in its header")]),
+};
+
 pub(super) fn parse_domain(domain: &[u8], switches: &mut Switches<'_>) -> Result<String, Failure> {
+    // The reference has no verdict on such a domain unless it is ASCII.
+    if domain.len() > 16_384 && domain.is_ascii() && switches.fire(&LONG_DOMAIN_REFUSED) {
+        return Err("domain-to-ASCII");
+    }
     let may_check = domain.is_ascii() && domain.windows(4).any(|four| four.eq_ignore_ascii_case(b"xn--"));
     if may_check && switches.fire(&ASCII_PUNYCODE_CHECKED) && to_ascii(domain, switches).is_none() {
         return Err("domain-to-ASCII");

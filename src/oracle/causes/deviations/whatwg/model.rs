@@ -21,6 +21,7 @@ pub(crate) static ALL: &[&Cause] = &[
     &domains::PUNYCODE_HYPHEN_SKIPPED,
     &domains::NESTED_PUNYCODE_ACCEPTED,
     &domains::LONG_LABEL_REFUSED,
+    &domains::LONG_DOMAIN_REFUSED,
     &domain_validity::STALE_PROPERTIES,
     &domain_validity::JOINING_LETTERS_MISSING,
     &domain_validity::JOINER_CONTEXT_LOOSE,
