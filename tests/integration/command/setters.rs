@@ -77,6 +77,9 @@ fn a_value_that_is_not_written_is_not_misread() {
     let comparison = compare("ruby", "set", Some("a:"), "port= ");
     assert!(faults(&comparison).contains(&"ruby.blank-port-is-zero"), "{comparison}");
     assert!(!faults(&comparison).contains(&"ruby.value-misread"), "{comparison}");
+    // Nor is one that the path happens to hold.
+    let comparison = compare("ruby", "set", Some("file:/1"), "port=1");
+    assert!(!faults(&comparison).contains(&"ruby.value-misread"), "{comparison}");
 }
 
 /// servo/rust-url#772
