@@ -219,9 +219,9 @@ fn an_effect_is_of_its_own_component_and_of_two_parsers() {
 #[test]
 #[ignore = "needs every bundled worker"]
 fn an_output_is_refused_for_what_decides_and_not_for_what_is_let_pass() {
-    // An argument cannot hold the NUL of `ws:\0\u{a1}/\u{80}`.
+    // An argument cannot hold the NUL of `wS:\0\u{a1}/\u{80}`.
     let arguments =
-        ["compare", "--json", "--op=roundtrip", "--parsers=node-legacy", "--hex", "77733a00c2a12fc280"];
+        ["compare", "--json", "--op=roundtrip", "--parsers=node-legacy", "--hex", "77533a00c2a12fc280"];
     let comparison = Sandbox::new().run(&arguments).lines().remove(0);
     let mut refusals = ids(&comparison);
     refusals.retain(|id| id.starts_with("roundtrip.acceptance."));

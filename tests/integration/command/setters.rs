@@ -42,6 +42,12 @@ fn a_path_that_becomes_a_host_is_high() {
 }
 
 #[test]
+fn dots_behind_a_tab_that_ends_a_drive_have_a_cause() {
+    let comparison = compare("url", "set", Some("file:"), "pathname=aa:\t.");
+    assert!(faults(&comparison).contains(&"url.first-file-segment-stuck"), "{comparison}");
+}
+
+#[test]
 fn an_ordinary_change_blames_nobody() {
     let changes = [
         "protocol=https",

@@ -146,16 +146,21 @@ fn sticks_first_segment(url: &mut Record, value: &str, switches: &mut Switches<'
     let tab = first.match_indices(is_tab_or_newline).map(|(at, _)| at).take(64).find(ends_drive);
     let (first, after_tab) =
         first.split_at(tab.filter(|_| switches.fire(&paths::TAB_ENDS_DRIVE)).unwrap_or(first.len()));
-    let segments = Some(after_tab).filter(|rest| !rest.is_empty()).into_iter().chain(segments);
-    // The rest is a path of its own, in which no segment is a drive.
-    let rest: String = segments.map(|segment| format!("/{segment}")).collect();
-    let mut other = Record { scheme: "ws".to_owned(), path: String::new(), ..url.clone() };
-    for text in [format!("/{first}"), rest].iter().filter(|text| !text.is_empty()) {
-        let start = std::mem::take(&mut other.path);
-        parse_path(&mut other, text, switches);
-        other.path.insert_str(0, &start);
+    let mut other = Record { scheme: "ws".to_owned(), ..url.clone() };
+    parse_path(&mut other, &format!("/{first}"), switches);
+    url.path = std::mem::take(&mut other.path);
+    let mut rest: String = segments.map(|segment| format!("/{segment}")).collect();
+    if is_dots(&after_tab) {
+        // They are not taken for a segment either.
+        url.path.push_str(&format!("/{}", remove_tabs(after_tab)));
+    } else if !after_tab.is_empty() {
+        rest.insert_str(0, &format!("/{after_tab}"));
     }
-    url.path = other.path;
+    // The rest is a path of its own, in which no segment is a drive.
+    if !rest.is_empty() {
+        parse_path(&mut other, &rest, switches);
+        url.path.push_str(&other.path);
+    }
     true
 }
 
