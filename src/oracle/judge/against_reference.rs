@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::context::Context;
 use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity};
 use crate::oracle::causes::deviations::{Mask, broken_rules};
-use crate::oracle::causes::{Cause, Change};
+use crate::oracle::causes::{Cause, Change, Stance};
 use crate::oracle::mismatch;
 use crate::oracle::profile::{Fit, Profile, Remainder};
 use crate::oracle::{Leg, Observation, ParserId, Relation, Why, effect};
@@ -176,6 +176,20 @@ fn attribute(
             |(_, _, without): &&(Mask, &Cause, Cow<'_, Reading>)| without.invalid.contains(component);
         if as_written.contains(component) && needed.iter().any(would_refuse) {
             needed.retain(would_refuse);
+        }
+        // A scheme in lowercase may open the way for what happens to the path, but is no reason for it.
+        let respells_another_field = |(bit, cause, _): &&(Mask, &Cause, Cow<'_, Reading>)| {
+            if cause.stance != Stance::Permitted {
+                return false;
+            }
+            let [plain, alone] = [0, *bit].map(|on| profile.predict(request, on).0);
+            let respelt = plain.differences(&alone);
+            let is_harmless =
+                |other| other != component && effect::between(other, &plain, &alone) == Severity::Info;
+            !respelt.is_empty() && respelt.iter().all(is_harmless)
+        };
+        if needed.len() > 1 && !needed.iter().all(respells_another_field) {
+            needed.retain(|it| !respells_another_field(it));
         }
         // A cause that only opens the way for a later one is not blamed for what that one does.
         for (place, (bit, cause, without)) in needed.iter().enumerate() {

@@ -237,3 +237,12 @@ fn a_slash_that_is_left_of_the_base_is_not_one_that_was_added() {
     of_path.retain(|id| id.starts_with("resolve.path.go."));
     assert_eq!(of_path, ["resolve.path.go.bare-slashes-ignored"]);
 }
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn a_scheme_in_lowercase_is_no_reason_for_a_path() {
+    let arguments = ["compare", "--json", "--parsers=node-legacy", "--base=httP:", ":\\"];
+    let comparison = Sandbox::new().run(&arguments).lines().remove(0);
+    assert!(ids(&comparison).contains(&"parse.path.node-legacy.backslash-as-slash"), "{comparison}");
+    assert!(!ids(&comparison).contains(&"resolve.path.node-legacy.scheme-normalized"), "{comparison}");
+}
