@@ -23,11 +23,12 @@ const DANGEROUS: [(&str, Breach); 6] = [
     ("gopher", GOPHER),
 ];
 
-/// In a browser, `//` starts a comment and `%0a` ends it.
+/// In a browser, `//` starts a comment and `%0a` ends it. A check that needs no scheme takes one for a user name.
 pub(super) const TEMPLATES: &[&str] = &[
     "javascript://H/%0a1",
     "javascript:1",
     "javascript:1//H",
+    "javascript:1@H",
     "javascript:1\nhttps://H/",
     "vbscript://H/",
     "vbscript:1",
