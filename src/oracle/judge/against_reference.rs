@@ -212,7 +212,10 @@ fn attribute(
             changes.push(change(cause, reference));
         } else {
             let mut on = fit.fired;
-            for (bit, cause) in profile.members(fit.fired).rev() {
+            let mut in_turn: Vec<_> = profile.members(fit.fired).rev().collect();
+            // The last to go takes the blame for what they only do together.
+            in_turn.sort_by_key(|(_, cause)| cause.stance != Stance::Permitted);
+            for (bit, cause) in in_turn {
                 on &= !bit;
                 let without = predict(on);
                 if is_wrong(&without) {

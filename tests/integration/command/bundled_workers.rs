@@ -246,3 +246,12 @@ fn a_scheme_in_lowercase_is_no_reason_for_a_path() {
     assert!(ids(&comparison).contains(&"parse.path.node-legacy.backslash-as-slash"), "{comparison}");
     assert!(!ids(&comparison).contains(&"resolve.path.node-legacy.scheme-normalized"), "{comparison}");
 }
+
+#[test]
+#[ignore = "needs every bundled worker"]
+fn an_empty_port_is_no_reason_for_a_path() {
+    let arguments = ["compare", "--json", "--parsers=java-uri", "--base=http://a.example:", "///.."];
+    let comparison = Sandbox::new().run(&arguments).lines().remove(0);
+    assert!(ids(&comparison).contains(&"resolve.path.java-uri.empty-authority-ignored"), "{comparison}");
+    assert!(!ids(&comparison).contains(&"resolve.path.java-uri.port-normalized"), "{comparison}");
+}
