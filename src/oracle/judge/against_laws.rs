@@ -54,10 +54,9 @@ pub(in crate::oracle) fn judge_change(
             }
             let as_it_is = plain_split::reference(&expected.parts().recompose());
             // Two absent fields are equal too, though the output may lack the value altogether.
-            let is_added = before.value(Component::Serialized) != Some(output)
-                && memchr::memmem::find(output, value).is_some();
-            let is_written = written.value(component) == as_it_is.value(component)
-                && (written.value(component).is_some() || is_added);
+            let is_written = before.value(Component::Serialized) != Some(output)
+                && written.value(component) == as_it_is.value(component)
+                && (written.value(component).is_some() || memchr::memmem::find(output, value).is_some());
             let is_misread = is_written && !value.contains(&b'#');
             let cause = lost(&wanted, &given).or_else(|| lost(value, &given).filter(|_| is_own));
             if is_misread { Some(&setter_laws::VALUE_MISREAD) } else { cause }

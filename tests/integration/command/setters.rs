@@ -42,9 +42,11 @@ fn a_path_that_becomes_a_host_is_high() {
 }
 
 #[test]
-fn dots_behind_a_tab_that_ends_a_drive_have_a_cause() {
-    let comparison = compare("url", "set", Some("file:"), "pathname=aa:\t.");
-    assert!(faults(&comparison).contains(&"url.first-file-segment-stuck"), "{comparison}");
+fn dots_near_what_looks_like_a_drive_have_a_cause() {
+    for change in ["pathname=aa:\t.", "pathname=.//./a|"] {
+        let comparison = compare("url", "set", Some("file:"), change);
+        assert!(faults(&comparison).contains(&"url.first-file-segment-stuck"), "{comparison}");
+    }
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn curl_keeps_a_number_that_parsing_makes_an_address() {
 }
 
 #[test]
-#[ignore = "needs Ruby"]
+#[ignore = "needs Ruby and Go"]
 fn a_value_that_is_not_written_is_not_misread() {
     let comparison = compare("ruby", "set", Some("a:"), "port= ");
     assert!(faults(&comparison).contains(&"ruby.blank-port-is-zero"), "{comparison}");
@@ -86,6 +88,8 @@ fn a_value_that_is_not_written_is_not_misread() {
     // Nor is one that the path happens to hold.
     let comparison = compare("ruby", "set", Some("file:/1"), "port=1");
     assert!(!faults(&comparison).contains(&"ruby.value-misread"), "{comparison}");
+    let comparison = compare("go", "set", Some("a::"), "pathname=:?");
+    assert!(!faults(&comparison).contains(&"go.value-misread"), "{comparison}");
 }
 
 /// servo/rust-url#772

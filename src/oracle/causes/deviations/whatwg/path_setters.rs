@@ -125,8 +125,9 @@ fn sticks_first_segment(url: &mut Record, value: &str, switches: &mut Switches<'
     if remove_tabs(first).is_empty() {
         // After dots, an empty segment is the one that is not taken for a segment.
         let rest: String = segments.map(|segment| format!("/{segment}")).collect();
+        let next = rest.split('/').skip(1).find(|segment| !is_dots(segment));
         let makes_drive = value.split(['/', '\\']).next().is_some_and(|it| is_dots(&it))
-            && rest.split('/').nth(1).is_some_and(|next| drive::is_letter(remove_tabs(next).as_bytes()));
+            && next.is_some_and(|next| drive::is_letter(remove_tabs(next).as_bytes()));
         let is_stuck = makes_drive && switches.fire(&FIRST_FILE_SEGMENT_STUCK);
         if is_stuck {
             parse_path(url, &rest, switches);
