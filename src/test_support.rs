@@ -8,6 +8,8 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::catalog;
 use crate::model::{Case, Op, Reading, Request};
 use crate::oracle::{Oracle, ParserId};
+use crate::parsers::launch::bundled_workers::{self, Bundled, Duty};
+use crate::parsers::launch::{Runtime, Runtimes};
 use crate::parsers::worker::{Launch, Worker};
 use crate::parsers::{Parser, Standard};
 use crate::search::mutator;
@@ -61,18 +63,21 @@ pub(crate) fn oracle_for(parser: Box<dyn Parser>) -> Oracle {
 }
 
 pub(crate) fn worker(name: &str) -> Box<dyn Parser> {
-    let command = crate::parsers::launch::bundled_workers::named(name)
-        .unwrap()
-        .command(&Default::default(), &|_| ())
-        .unwrap();
+    let mut runtimes = Runtimes::new();
+    if needs_php_85(name) {
+        // `.ci/run` installs it there.
+        runtimes.insert(Runtime::Php, concat!(env!("CARGO_MANIFEST_DIR"), "/target/ci/php/bin/php").into());
+    }
+    let command = bundled_workers::named(name).unwrap().command(&runtimes, &|_| ()).unwrap();
     Box::new(Worker::start(Launch::new(name, command)).unwrap())
 }
 
-/// The bundled parsers, without the two that need a newer PHP.
-pub(crate) fn debians_workers()
--> impl Iterator<Item = &'static crate::parsers::launch::bundled_workers::Bundled> {
-    use crate::parsers::launch::bundled_workers::{ALL, Duty};
-    ALL.iter().filter(|bundled| bundled.duty == Duty::Parser && !bundled.name.starts_with("php-"))
+pub(crate) fn needs_php_85(name: &str) -> bool {
+    name.starts_with("php-")
+}
+
+pub(crate) fn bundled_parsers() -> impl Iterator<Item = &'static Bundled> {
+    bundled_workers::ALL.iter().filter(|bundled| bundled.duty == Duty::Parser)
 }
 
 /// The committed catalog, without what only a fuzz target can show.

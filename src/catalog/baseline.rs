@@ -37,8 +37,10 @@ pub(crate) fn built_in() -> impl Iterator<Item = &'static Record> {
 
 /// What the runtimes of the tests can show.
 #[cfg(test)]
-pub(crate) fn under_debians_runtimes() -> impl Iterator<Item = &'static Record> {
-    BUILT_IN[..2].iter().flat_map(BTreeMap::values)
+pub(crate) fn under_tested_runtimes() -> impl Iterator<Item = &'static Record> {
+    let is_of_php =
+        |record: &&Record| record.finding.at_fault.as_deref().is_some_and(crate::test_support::needs_php_85);
+    BUILT_IN[..2].iter().flat_map(BTreeMap::values).chain(BUILT_IN[2].values().filter(is_of_php))
 }
 
 #[cfg(test)]

@@ -16,6 +16,6 @@ pub(crate) mod working_corpus;
 
 pub(crate) use baseline::built_in;
 #[cfg(test)]
-pub(crate) use baseline::{of_linked_crates, under_debians_runtimes};
+pub(crate) use baseline::{of_linked_crates, under_tested_runtimes};
 pub(crate) use record::{Acceptance, Record};
 pub(crate) use store::{Catalog, Status};

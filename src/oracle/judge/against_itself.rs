@@ -33,7 +33,8 @@ pub(in crate::oracle) fn judge(
         let is_true = before.parts().recompose() == output
             || [before, meant].iter().any(|reading| says_the_same(component, written, reading));
         // Beside other parsers a cause can count in more components, and an id must not depend on them.
-        let deviation = |readers| deviation(participants, writer, component, steps, readers);
+        let is_misread = says_the_same(component, written, before);
+        let deviation = |readers| deviation(participants, writer, component, steps, is_misread, readers);
         let mut cause = causes::serialization::cause_of_output(before, output);
         if cause.is_none() && writer.standard == Standard::Rfc3986 && again.op == Op::Parse {
             cause = in_round_trip(
@@ -68,14 +69,19 @@ fn says_the_same(component: Component, written: &Reading, reading: &Reading) -> 
     has_same_meaning && !mismatch(written, reading).contains(component)
 }
 
-/// The writer's first deviation in this component, on the input or on its output, if all have a cause.
+/// The writer's first deviation in this component, on the input or on its output, if all have a cause. If the output
+/// `is_misread`, it holds what the writer had read, and how that came about is no reason.
 fn deviation(
     participants: &[Participant],
     writer: ParserId,
     component: Component,
-    steps: Steps<'_>,
+    mut steps: Steps<'_>,
+    is_misread: bool,
     readers: Readers,
 ) -> Option<&'static Cause> {
+    if is_misread {
+        steps.reverse();
+    }
     let own = || {
         steps.iter().flat_map(|(_, step)| &step.observations).filter(|seen| seen.leg == Leg::Subject(writer))
     };

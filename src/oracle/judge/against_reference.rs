@@ -1,6 +1,7 @@
 //! Judges a subject against the reference for its own standard. Any difference is the subject's fault.
 
 use std::borrow::Cow;
+use std::cell::{LazyCell, OnceCell};
 
 use super::context::Context;
 use crate::model::{Component, ComponentSet, Outcome, Reading, Request, Severity};
@@ -141,6 +142,31 @@ impl Judged<'_> {
     }
 }
 
+/// A cause that has changed the model's reading.
+struct Fired<'a> {
+    bit: Mask,
+    cause: &'static Cause,
+    /// The reading with all the others.
+    without: Cow<'a, Reading>,
+    alone: OnceCell<Reading>,
+}
+
+impl Fired<'_> {
+    /// The reading with none of the others.
+    fn alone(&self, judged: Judged<'_>) -> &Reading {
+        self.alone.get_or_init(|| judged.profile.predict(judged.request, self.bit).0)
+    }
+
+    /// A scheme in lowercase may open the way for what happens to the path, but is no reason for it.
+    fn only_respells_another(&self, judged: Judged<'_>, component: Component, plain: &Reading) -> bool {
+        let alone = self.alone(judged);
+        let respelt = plain.differences(alone);
+        let is_harmless =
+            |other| other != component && effect::between(other, plain, alone) == Severity::Info;
+        !respelt.is_empty() && respelt.iter().all(is_harmless)
+    }
+}
+
 /// Says which of the fired causes each explained component is due to.
 /// In those that the model has `left` to others, a cause counts if they could not do without it.
 fn attribute(
@@ -154,8 +180,11 @@ fn attribute(
     let predict = |on: Mask| {
         if on == 0 { Cow::Borrowed(reference) } else { Cow::Owned(profile.without(request, fit, !on)) }
     };
-    let without_each: Vec<_> =
-        profile.members(fit.fired).map(|(bit, cause)| (bit, cause, predict(fit.fired & !bit))).collect();
+    let fired: Vec<_> = profile
+        .members(fit.fired)
+        .map(|(bit, cause)| Fired { bit, cause, without: predict(fit.fired & !bit), alone: OnceCell::new() })
+        .collect();
+    let plain = LazyCell::new(|| profile.predict(request, 0).0);
     let mut changes = Vec::new();
     // A field that is passed on as it is written needs no other cause, whatever the model did to it on the way.
     let as_written = actual.exposed.and(reference.exposed).without(reference.differences(actual));
@@ -170,46 +199,40 @@ fn attribute(
             component,
             severity: context.severity(component, without, actual, reference),
         };
-        let mut needed: Vec<_> = without_each.iter().filter(|(_, _, without)| is_wrong(without)).collect();
+        let mut needed: Vec<_> = fired.iter().filter(|it| is_wrong(&it.without)).collect();
         // If all that is wrong is that an invalid field passes, what lets it pass is the whole cause.
-        let would_refuse =
-            |(_, _, without): &&(Mask, &Cause, Cow<'_, Reading>)| without.invalid.contains(component);
+        let would_refuse = |it: &&Fired<'_>| it.without.invalid.contains(component);
         if as_written.contains(component) && needed.iter().any(would_refuse) {
             needed.retain(would_refuse);
         }
-        // A scheme in lowercase may open the way for what happens to the path, but is no reason for it.
-        let respells_another_field = |(bit, cause, _): &&(Mask, &Cause, Cow<'_, Reading>)| {
-            if cause.stance != Stance::Permitted {
-                return false;
-            }
-            let [plain, alone] = [0, *bit].map(|on| profile.predict(request, on).0);
-            let respelt = plain.differences(&alone);
-            let is_harmless =
-                |other| other != component && effect::between(other, &plain, &alone) == Severity::Info;
-            !respelt.is_empty() && respelt.iter().all(is_harmless)
-        };
-        if needed.len() > 1 && !needed.iter().all(respells_another_field) {
-            needed.retain(|it| !respells_another_field(it));
+        if needed.len() > 1 {
+            let (bystanders, others): (Vec<_>, Vec<_>) = needed.into_iter().partition(|it| {
+                it.cause.stance == Stance::Permitted && it.only_respells_another(judged, component, &plain)
+            });
+            needed = if others.is_empty() { bystanders } else { others };
         }
         // A cause that only opens the way for a later one is not blamed for what that one does.
-        for (place, (bit, cause, without)) in needed.iter().enumerate() {
+        for (place, it) in needed.iter().enumerate() {
             let acts_alone = || {
-                let (alone, _) = profile.predict(request, *bit);
-                let changed = mismatch(reference, &alone).or(reference.differences(&alone));
-                let lets_it_pass = without.invalid.contains(component) && model.value(component).is_some();
-                lets_it_pass || changed.contains(component)
+                let alone = it.alone(judged);
+                let changed = mismatch(reference, alone).or(reference.differences(alone));
+                would_refuse(it) && model.value(component).is_some() || changed.contains(component)
             };
             if place + 1 == needed.len() || acts_alone() {
-                changes.push(change(cause, without));
+                changes.push(change(it.cause, &it.without));
             }
         }
         if !needed.is_empty() || !is_wrong(reference) {
             continue;
         }
         // Where either of two causes would do, neither is needed. Name one that does it alone, or take them away in turn.
-        let is_enough = |&(bit, _): &(Mask, _)| !is_wrong(&profile.predict(request, bit).0);
-        if let Some((_, cause)) = profile.members(fit.fired).find(is_enough) {
-            changes.push(change(cause, reference));
+        // A refusal gets no field wrong, and accounts for none.
+        let is_enough = |alone: &Reading| {
+            !is_wrong(alone)
+                && (alone.is_accepted() || !actual.is_accepted() || alone.exposed.contains(component))
+        };
+        if let Some(enough) = fired.iter().find(|it| is_enough(it.alone(judged))) {
+            changes.push(change(enough.cause, reference));
         } else {
             let mut on = fit.fired;
             let mut in_turn: Vec<_> = profile.members(fit.fired).rev().collect();

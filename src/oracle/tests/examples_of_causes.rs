@@ -7,7 +7,7 @@ use crate::oracle::causes::deviations::{self, Switches, broken_rules};
 use crate::oracle::causes::{self, Cause, Stance};
 use crate::oracle::{Leg, Observation, Oracle};
 use crate::parsers::{Standard, linked, references};
-use crate::test_support::debians_workers;
+use crate::test_support::bundled_parsers;
 use crate::test_support::{baseline, cases, ids, splitter, triage, worker};
 
 #[test]
@@ -20,7 +20,7 @@ fn every_example_of_the_linked_crates_shows_its_cause_and_nothing_unexplained() 
 #[ignore = "needs every bundled worker"]
 fn every_example_shows_its_cause_in_some_parser() {
     let workers: Vec<Oracle> =
-        debians_workers().map(|bundled| Oracle::new(vec![worker(bundled.name)])).collect();
+        bundled_parsers().map(|bundled| Oracle::new(vec![worker(bundled.name)])).collect();
     check_examples(&workers, |_| true);
 }
 

@@ -4,7 +4,7 @@ use crate::catalog;
 use crate::model::{Case, Component, Purpose};
 use crate::oracle::{Leg, Oracle};
 use crate::parsers::linked;
-use crate::test_support::debians_workers;
+use crate::test_support::bundled_parsers;
 use crate::test_support::{baseline, worker};
 use crate::triage::Finding;
 use crate::triage::stored_findings::{Successor, observation_of, successor};
@@ -17,9 +17,9 @@ fn no_finding_of_a_linked_crate_blames_a_bystander() {
 #[test]
 #[ignore = "needs every bundled worker"]
 fn no_finding_of_a_worker_blames_a_bystander() {
-    let workers = debians_workers().map(|bundled| worker(bundled.name));
+    let workers = bundled_parsers().map(|bundled| worker(bundled.name));
     let oracle = Oracle::new(linked().into_iter().chain(workers).collect());
-    let findings = catalog::under_debians_runtimes()
+    let findings = catalog::under_tested_runtimes()
         .map(|record| &record.finding)
         .filter(|it| !it.needs_debug_assertions());
     check(&oracle, findings, 1000, include_str!("../../../tests/verdicts/possible_bystanders.txt"));

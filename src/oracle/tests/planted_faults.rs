@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use crate::model::Component::{self, *};
 use crate::model::{Op, Purpose, Reading, Request};
 use crate::oracle::byte_classes;
+use crate::oracle::causes::Example;
 use crate::oracle::causes::deviations::broken_rules;
 use crate::oracle::{Leg, Observation, Oracle};
 use crate::parsers::{self, Parser, Standard};
@@ -245,7 +246,7 @@ fn a_fault_behind_a_known_cause_is_still_new() {
 #[ignore = "needs every bundled worker"]
 fn a_fault_behind_a_workers_known_cause_is_still_new() {
     let mut planted = 0;
-    for bundled in crate::test_support::debians_workers() {
+    for bundled in crate::test_support::bundled_parsers() {
         let known = deviations_of(worker(bundled.name));
         let target = Arc::new(Mutex::new(Host));
         let field = Arc::clone(&target);
@@ -286,6 +287,42 @@ fn a_fault_behind_a_workers_known_cause_is_still_new() {
         }
     }
     assert!(planted > 3000, "{planted}");
+}
+
+/// A witness shows one way through a cause. These take the others, and those that make two causes share the blame.
+#[test]
+#[ignore = "needs every bundled worker"]
+fn a_fault_in_a_corner_of_a_cause_is_still_new() {
+    for (name, example) in [
+        ("url", Example::On(Op::Set, "pathname=.//c|", "file:///")),
+        ("url", Example::On(Op::Set, "pathname=pc:\tq", "file:///")),
+        ("node-legacy", Example::Resolve(":\\", "httP:")),
+        ("java-uri", Example::Resolve("///..", "http://a.example:")),
+        ("php-whatwg", Example::Parse("file:%a/./a|")),
+        ("php-whatwg", Example::Resolve("/a/..", "file:a:/")),
+    ] {
+        let start = || if name == "url" { linked(name) } else { worker(name) };
+        let case = example.case();
+        let causes = |oracle: &Oracle| -> Vec<_> {
+            let observations = oracle.examine(&case.request(Purpose::Search)).observations;
+            let is_of_path =
+                |seen: &&Observation| seen.leg == Leg::Subject(subject(oracle)) && seen.component == Path;
+            observations.iter().filter(is_of_path).map(Observation::cause).collect()
+        };
+        let known = causes(&Oracle::new(vec![start()]));
+        assert!(!known.is_empty() && !known.contains(&None), "{example:?}: {known:?}");
+        let faulty =
+            Oracle::new(vec![Box::new(Altered(start(), |request: &Request<'_>, reading: Reading| {
+                let wrong = [reading.value(Path).unwrap_or_default(), b"z9"].concat();
+                if request.op == Op::Parse && request.purpose == Purpose::Reread {
+                    reading
+                } else {
+                    reading.with(Path, Some(wrong))
+                }
+            }))]);
+        faulty.assume_deviations(subject(&faulty), &deviations_of(start()));
+        assert!(causes(&faulty).contains(&None), "{example:?}");
+    }
 }
 
 /// The search cannot reach these sizes, so no committed finding stands for them.

@@ -8,8 +8,13 @@ use crate::oracle::causes::{Cause, Example};
 /// The order can decide which of two causes is blamed for a reading, and so is part of the findings' ids.
 type Lists = &'static [&'static [&'static Cause]];
 
-static OF_WHATWG: Lists =
-    &[whatwg::ALL, whatwg::setters::ALL, whatwg::path_setters::ALL, whatwg::accessors::ALL];
+static OF_WHATWG: Lists = &[
+    whatwg::ALL,
+    whatwg::setters::ALL,
+    whatwg::path_setters::ALL,
+    whatwg::accessors::ALL,
+    whatwg::two_pass_paths::ALL,
+];
 static OF_RFCS: Lists = &[
     rfc::splitting::ALL,
     rfc::invalid_input_accepted::ALL,

@@ -3,6 +3,7 @@
 use crate::oracle::causes::cause::{Cause, Clause::Url, Example::Parse, Stance};
 use crate::oracle::causes::deviations::switches::Switches;
 use crate::whatwg::parser::{Next, Parser, State};
+use crate::whatwg::percent;
 
 pub(super) static EMPTY_HOST_AFTER_AT: Cause = Cause {
     name: "empty-host-after-at",
@@ -13,9 +14,30 @@ pub(super) static EMPTY_HOST_AFTER_AT: Cause = Cause {
 };
 
 pub(super) fn authority_state<'a>(parser: &mut Parser<'a>, switches: &mut Switches<'_>) -> Next<'a> {
-    if (parser.input == "@" || parser.segment() == ":@") && switches.fire(&EMPTY_HOST_AFTER_AT) {
+    let authority = parser.segment();
+    if (parser.input == "@" || authority == ":@") && switches.fire(&EMPTY_HOST_AFTER_AT) {
         parser.take_segment();
         return Ok(State::Host);
     }
-    parser.authority_state()
+    let next = parser.authority_state()?;
+    if let Some(name) = cut_username(authority)
+        && switches.fire(&USERNAME_CUT_AT_LAST_AT)
+    {
+        parser.url.username = percent::encode(name, &percent::USERINFO);
+    }
+    Ok(next)
+}
+
+pub(super) static USERNAME_CUT_AT_LAST_AT: Cause = Cause {
+    name: "username-cut-at-last-at",
+    text: "A username that has an `@`, and a `:` after it, loses all from its last `@` on.",
+    clauses: &[Url("authority state", "authority-state")],
+    examples: &[Parse("http://u@v:p@a.example/")],
+    stance: Stance::Bug,
+};
+
+fn cut_username(authority: &str) -> Option<&str> {
+    let (userinfo, _) = authority.rsplit_once('@')?;
+    let (username, _) = userinfo.split_once(':')?;
+    Some(username.rsplit_once('@')?.0)
 }

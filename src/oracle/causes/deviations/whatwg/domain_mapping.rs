@@ -97,9 +97,31 @@ pub(super) static HANGUL_NOT_COMPOSED: Cause = Cause {
     stance: Stance::Bug,
 };
 
+pub(super) static LONE_MARKS_NOT_REORDERED: Cause = Cause {
+    name: "lone-marks-not-reordered",
+    text: "A domain of nothing but combining marks is not put into NFC.",
+    clauses: &[Uts46("ProcessingStepNormalize")],
+    examples: &[Parse("http://\u{300}\u{323}/")],
+    stance: Stance::Bug,
+};
+
+/// [`map_and_normalize`] for a whole domain.
+pub(super) fn map_domain(domain: &[char], switches: &mut Switches<'_>) -> Option<Vec<char>> {
+    let normalized = map_and_normalize(domain, switches)?;
+    let are_all_marks = normalized.iter().all(|&c| combining_class(c) != 0);
+    if are_all_marks && map_each(domain) != normalized && switches.fire(&LONE_MARKS_NOT_REORDERED) {
+        return Some(map_each(domain));
+    }
+    Some(normalized)
+}
+
+fn map_each(text: &[char]) -> Vec<char> {
+    text.iter().flat_map(|&c| uts46::map_and_normalize(&[c])).collect()
+}
+
 /// `normalized`, unless a deviation leaves some of the normalization of `text` undone.
 fn normalize_partly(text: &[char], normalized: Vec<char>, switches: &mut Switches<'_>) -> Vec<char> {
-    let mapped: Vec<char> = text.iter().flat_map(|&c| uts46::map_and_normalize(&[c])).collect();
+    let mapped = map_each(text);
     let is_new_mark = |c| combining_class(c) != 0 && is_newer_than(Unicode::V15_1, c);
     let has_unknown_marks = mapped.iter().any(|&c| is_new_mark(c)) && switches.fire(&NEW_MARKS_NOT_REORDERED);
     let is_unknown = |c| has_unknown_marks && is_new_mark(c);

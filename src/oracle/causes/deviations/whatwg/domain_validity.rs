@@ -17,6 +17,14 @@ pub(super) static JOINER_ENDS_CHECKS: Cause = Cause {
     stance: Stance::Bug,
 };
 
+pub(super) static LEADING_MARK_ACCEPTED: Cause = Cause {
+    name: "leading-mark-accepted",
+    text: "A label may start with a combining mark. It should be refused.",
+    clauses: &[Uts46("Validity_Criteria")],
+    examples: &[Parse("http://\u{300}a.example/")],
+    stance: Stance::Bug,
+};
+
 pub(super) fn are_valid(labels: &[Vec<char>], switches: &mut Switches<'_>) -> bool {
     let classes: Vec<Vec<Bidi>> =
         labels.iter().map(|label| label.iter().map(|&c| bidi_class(c, switches)).collect()).collect();
@@ -24,7 +32,9 @@ pub(super) fn are_valid(labels: &[Vec<char>], switches: &mut Switches<'_>) -> bo
     labels.iter().zip(&classes).filter(|(label, _)| !label.is_empty()).all(|(label, classes)| {
         let mut joiners = validity::joiners(label);
         let first_joiner = joiners.next();
-        if validity::is_mark(label[0]) && !is_unknown(label[0], switches)
+        if validity::is_mark(label[0])
+            && !switches.fire(&LEADING_MARK_ACCEPTED)
+            && !is_unknown(label[0], switches)
             || first_joiner.is_some_and(|at| !passes_joiner_rule(label, at, switches))
         {
             return false;
@@ -60,7 +70,20 @@ fn bidi_class(c: char, switches: &mut Switches<'_>) -> Bidi {
     }
 }
 
+pub(super) static JOINERS_UNCHECKED: Cause = Cause {
+    name: "joiners-unchecked",
+    text: "An invisible joiner or non-joiner is accepted anywhere in a label. It needs a virama before it, or joining \
+           letters around it.",
+    clauses: &[Uts46("Validity_Criteria")],
+    examples: &[Parse("http://a\u{200D}b.example/"), Parse("http://a\u{200C}b.example/")],
+    stance: Stance::Bug,
+};
+
 fn passes_joiner_rule(label: &[char], at: usize, switches: &mut Switches<'_>) -> bool {
+    obeys_joiner_rule(label, at, switches) || switches.fire(&JOINERS_UNCHECKED)
+}
+
+fn obeys_joiner_rule(label: &[char], at: usize, switches: &mut Switches<'_>) -> bool {
     let (before, after) = (&label[..at], &label[at + 1..]);
     before.last().is_some_and(|&c| validity::is_virama(c) && !is_unknown(c, switches))
         || label[at] == NON_JOINER
@@ -131,8 +154,16 @@ pub(super) static BIDI_RULE_PER_LABEL: Cause = Cause {
     stance: Stance::Bug,
 };
 
+pub(super) static BIDI_RULE_UNCHECKED: Cause = Cause {
+    name: "bidi-rule-unchecked",
+    text: "The Bidi rule is not applied, so a label can mix both directions and display as another name.",
+    clauses: &[Rfc(5893, "2"), Uts46("Validity_Criteria")],
+    examples: &[Parse("http://a\u{5D0}a.example/"), Parse("http://\u{5D0}a\u{5D0}.example/")],
+    stance: Stance::Bug,
+};
+
 fn passes_bidi_rule(label: &[Bidi], switches: &mut Switches<'_>) -> bool {
-    if obeys_bidi_rule(label) {
+    if obeys_bidi_rule(label) || switches.fire(&BIDI_RULE_UNCHECKED) {
         return true;
     }
     // To leave one end of the label unchecked, put a letter there that the rule allows.

@@ -33,11 +33,20 @@ pub(super) fn parse_domain(domain: &[u8], switches: &mut Switches<'_>) -> Result
     if domain.len() > 16_384 && domain.is_ascii() && switches.fire(&LONG_DOMAIN_REFUSED) {
         return Err("domain-to-ASCII");
     }
-    let may_check = domain.is_ascii() && domain.windows(4).any(|four| four.eq_ignore_ascii_case(b"xn--"));
+    let may_check = domain.is_ascii() && has_punycode(domain);
     if may_check && switches.fire(&ASCII_PUNYCODE_CHECKED) && to_ascii(domain, switches).is_none() {
         return Err("domain-to-ASCII");
     }
-    host::parse_domain(domain, |domain| to_ascii(domain, switches))
+    let ascii = host::parse_domain(domain, |domain| to_ascii(domain, switches))?;
+    if !switches.is_on(&ASCII_PUNYCODE_UNWRAPPED) {
+        return Ok(ascii);
+    }
+    let labels: Vec<String> = ascii.split('.').map(|label| unwrap_ascii(label, switches)).collect();
+    Some(labels.join(".")).filter(|domain| !domain.is_empty()).ok_or("domain-to-ASCII")
+}
+
+pub(super) fn has_punycode(domain: &[u8]) -> bool {
+    domain.windows(4).any(|four| four.eq_ignore_ascii_case(b"xn--"))
 }
 
 pub(super) static LONG_LABEL_REFUSED: Cause = Cause {
@@ -51,7 +60,7 @@ pub(super) static LONG_LABEL_REFUSED: Cause = Cause {
 
 fn to_ascii(domain: &[u8], switches: &mut Switches<'_>) -> Option<String> {
     let domain = domain_mapping::fold_capital_sharp_s(str::from_utf8(domain).ok()?, switches);
-    let mapped = domain_mapping::map_and_normalize(&domain, switches)?;
+    let mapped = domain_mapping::map_domain(&domain, switches)?;
     let labels = mapped.split(|&c| c == '.').map(|label| convert(label, switches));
     let labels: Vec<Vec<char>> = labels.collect::<Option<_>>()?;
     if labels.iter().any(|label| label.len() > 1000 && !is_ascii(label)) && switches.fire(&LONG_LABEL_REFUSED)
@@ -60,6 +69,23 @@ fn to_ascii(domain: &[u8], switches: &mut Switches<'_>) -> Option<String> {
     }
     if domain_validity::are_valid(&labels, switches) { uts46::encode(&mapped) } else { None }
 }
+
+pub(super) static ASCII_PUNYCODE_UNWRAPPED: Cause = Cause {
+    name: "ascii-punycode-unwrapped",
+    text: "A Punycode label that decodes to ASCII, or to nothing, is replaced by that, so `xn--a-` becomes the label \
+           `a`. It should be refused, or stay as it is in an ASCII domain.",
+    clauses: &[Uts46("ProcessingStepPunycode")],
+    examples: &[Parse("http://\u{E9}.xn--a-/"), Parse("http://\u{E9}.xn--.example/")],
+    stance: Stance::Bug,
+};
+
+pub(super) static PUNYCODE_NFC_UNCHECKED: Cause = Cause {
+    name: "punycode-nfc-unchecked",
+    text: "A Punycode label is accepted although what it decodes to is not in NFC, so one name has two spellings.",
+    clauses: &[Uts46("Validity_Criteria")],
+    examples: &[Parse("http://\u{E9}.xn--a-xbb/")],
+    stance: Stance::Bug,
+};
 
 pub(super) static PUNYCODE_HYPHEN_SKIPPED: Cause = Cause {
     name: "punycode-hyphen-skipped",
@@ -86,6 +112,13 @@ pub(super) static ASCII_PUNYCODE_ACCEPTED: Cause = Cause {
     stance: Stance::Bug,
 };
 
+fn unwrap_ascii(label: &str, switches: &mut Switches<'_>) -> String {
+    let decoded = label.strip_prefix("xn--").and_then(idna::punycode::decode_to_string);
+    decoded
+        .filter(|text| text.is_ascii() && switches.fire(&ASCII_PUNYCODE_UNWRAPPED))
+        .unwrap_or(label.to_owned())
+}
+
 fn convert(label: &[char], switches: &mut Switches<'_>) -> Option<Vec<char>> {
     let Some(mut encoded) = label.strip_prefix(&PUNYCODE_PREFIX) else {
         return Some(label.to_vec());
@@ -95,9 +128,17 @@ fn convert(label: &[char], switches: &mut Switches<'_>) -> Option<Vec<char>> {
     }
     let decoded = uts46::decode_punycode(encoded)?;
     let is_nested = decoded.starts_with(&PUNYCODE_PREFIX) && !switches.fire(&NESTED_PUNYCODE_ACCEPTED);
-    let is_plain = decoded.is_empty() || is_ascii(&decoded) && !switches.fire(&ASCII_PUNYCODE_ACCEPTED);
-    if is_nested || is_plain || domain_mapping::map_and_normalize(&decoded, switches)? != decoded {
+    let is_plain = is_ascii(&decoded)
+        && !switches.fire(&ASCII_PUNYCODE_UNWRAPPED)
+        && (decoded.is_empty() || !switches.fire(&ASCII_PUNYCODE_ACCEPTED));
+    if is_nested || is_plain {
         return None;
+    }
+    if domain_mapping::map_and_normalize(&decoded, switches)? != decoded {
+        let has_valid_characters = decoded.iter().all(|&c| uts46::map_and_normalize(&[c]) == [c]);
+        if !(has_valid_characters && switches.fire(&PUNYCODE_NFC_UNCHECKED)) {
+            return None;
+        }
     }
     Some(decoded)
 }

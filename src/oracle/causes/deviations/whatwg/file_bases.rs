@@ -11,6 +11,7 @@ use crate::whatwg::{drive, is_double_dot, is_single_dot};
 pub(super) fn file_state<'a>(
     parser: &mut Parser<'a>,
     context: &mut PathContext,
+    base_miscount: isize,
     switches: &mut Switches<'_>,
 ) -> State<'a> {
     let next = parser.file_state();
@@ -24,12 +25,17 @@ pub(super) fn file_state<'a>(
     } else {
         // The base's path is shortened again, this time as the deviating parser does it.
         parser.url.path.clone_from(&base.path);
-        paths::shorten_path(parser, switches);
+        context.scan.inherit(base, base_miscount);
+        paths::shorten_path(parser, &mut context.scan, switches);
     }
     next
 }
 
-pub(super) fn file_slash_state<'a>(parser: &mut Parser<'a>, switches: &mut Switches<'_>) -> State<'a> {
+pub(super) fn file_slash_state<'a>(
+    parser: &mut Parser<'a>,
+    context: &mut PathContext,
+    switches: &mut Switches<'_>,
+) -> State<'a> {
     let next = parser.file_slash_state();
     let (State::Path, Some(base)) = (next, parser.file_base()) else { return next };
     if drive::starts_with_letter(parser.input.as_bytes()) || drive::root(base.path.as_bytes()).is_some() {
@@ -37,8 +43,20 @@ pub(super) fn file_slash_state<'a>(parser: &mut Parser<'a>, switches: &mut Switc
     } else if paths::starts_like_drive(&base.path) && switches.fire(&DRIVE_PREFIX_KEPT) {
         parser.url.path.extend(["/", base.path[1..].split('/').next().unwrap_or_default()]);
     }
+    if !parser.url.path.is_empty() && parser.url.path == base.path && switches.fire(&LONE_BASE_DRIVE_LOST) {
+        parser.url.path.clear();
+    }
+    context.scan.inherit_uncounted(&parser.url);
     next
 }
+
+pub(super) static LONE_BASE_DRIVE_LOST: Cause = Cause {
+    name: "lone-base-drive-lost",
+    text: "A reference that starts with `/` does not inherit the drive of a file base whose path is that drive alone.",
+    clauses: &[Url("file slash state", "file-slash-state")],
+    examples: &[Resolve("/p", "file:///c:")],
+    stance: Stance::Bug,
+};
 
 pub(super) static BASE_HOST_LOST_TO_DRIVE: Cause = Cause {
     name: "base-host-lost-to-drive",

@@ -4,7 +4,8 @@
 //! of some states and of the domain parser. With all switches off, each does what the reference's does.
 
 use super::paths::{self, PathContext};
-use super::{authority, domain_mapping, domain_validity, domains, file_bases, relative_urls};
+use super::two_pass_paths::Scan;
+use super::{authority, domain_mapping, domain_validity, domains, file_bases, hosts, relative_urls};
 use crate::model::{Reading, Request};
 use crate::oracle::causes::cause::Cause;
 use crate::oracle::causes::deviations::switches::Switches;
@@ -48,32 +49,63 @@ pub(crate) static ALL: &[&Cause] = &[
     &relative_urls::EMPTY_BASE_QUERY_LOST,
     &paths::LATER_DOTS_OVERLOOKED,
     &relative_urls::OPAQUE_BASE_MERGED,
+    &file_bases::LONE_BASE_DRIVE_LOST,
+    &authority::USERNAME_CUT_AT_LAST_AT,
+    &hosts::ESCAPED_DOMAIN_KEEPS_CASE,
+    &hosts::OVERFLOW_ENDS_NUMBER_CHECK,
+    &hosts::DOMAIN_UTF8_UNCHECKED,
+    &domains::ASCII_PUNYCODE_UNWRAPPED,
+    &domains::PUNYCODE_NFC_UNCHECKED,
+    &domain_validity::LEADING_MARK_ACCEPTED,
+    &domain_validity::JOINERS_UNCHECKED,
+    &domain_validity::BIDI_RULE_UNCHECKED,
+    &domain_mapping::LONE_MARKS_NOT_REORDERED,
 ];
 
 pub(crate) fn predict(request: &Request<'_>, switches: &mut Switches<'_>) -> Reading {
-    read_whatwg(request, |input, base| parse(input, base, switches))
+    let mut miscount = 0;
+    read_whatwg(request, |input, base| parse_counting(input, base, &mut miscount, switches))
 }
 
 pub(super) fn parse(input: &str, base: Option<&Url>, switches: &mut Switches<'_>) -> Result<Url, Failure> {
+    parse_counting(input, base, &mut 0, switches)
+}
+
+/// `miscount` comes in as that of the base's segments, and goes out as that of the result's.
+fn parse_counting(
+    input: &str,
+    base: Option<&Url>,
+    miscount: &mut isize,
+    switches: &mut Switches<'_>,
+) -> Result<Url, Failure> {
     let mut context = PathContext::of(input);
+    context.scan = Scan::new(switches);
     let mut parser = Parser { url: Url::default(), base, input: &remove_whitespace(input) };
     let mut state = State::Scheme;
     while state != State::End {
         let may_inherit_query = matches!(state, State::NoScheme | State::Relative(_) | State::File);
         state = match state {
             State::NoScheme => relative_urls::no_scheme_state(&mut parser, switches)?,
-            State::Relative(base) => relative_urls::relative_state(&mut parser, base, switches)?,
+            State::Relative(base) => {
+                let next = relative_urls::relative_state(&mut parser, base, switches)?;
+                if next == State::Path {
+                    context.scan.inherit(base, *miscount);
+                }
+                next
+            }
             State::Authority => authority::authority_state(&mut parser, switches)?,
-            State::File => file_bases::file_state(&mut parser, &mut context, switches),
-            State::FileSlash => file_bases::file_slash_state(&mut parser, switches),
+            State::File => file_bases::file_state(&mut parser, &mut context, *miscount, switches),
+            State::FileSlash => file_bases::file_slash_state(&mut parser, &mut context, switches),
             State::PathStart => paths::path_start_state(&mut parser, &mut context),
             State::Path => paths::path_state(&mut parser, &mut context, switches),
             State::OpaquePath => paths::opaque_path_state(&mut parser, switches),
+            State::Host | State::FileHost => hosts::host_state(&mut parser, state, switches)?,
             _ => parser.run(state, |domain| domains::parse_domain(domain, switches))?,
         };
         if may_inherit_query {
             relative_urls::lose_empty_query(&mut parser, switches);
         }
     }
+    *miscount = context.scan.miscount;
     Ok(parser.url)
 }

@@ -1,5 +1,6 @@
 //! Deviations in how a path is parsed: dot segments, drive letters and percent-encoding.
 
+use super::two_pass_paths::Scan;
 use crate::oracle::causes::cause::{Cause, Clause::Url, Example::Parse, Stance};
 use crate::oracle::causes::deviations::switches::Switches;
 use crate::whatwg::parser::{Parser, State};
@@ -11,6 +12,7 @@ pub(super) struct PathContext {
     tabs: Vec<usize>,
     /// The path follows `file:///`, and no `..` has climbed above it.
     after_empty_file_host: bool,
+    pub scan: Scan,
 }
 
 impl PathContext {
@@ -25,7 +27,7 @@ impl PathContext {
                 tabs.push(bytes_after - tabs.len());
             }
         }
-        Self { tabs, after_empty_file_host: false }
+        Self { tabs, after_empty_file_host: false, scan: Scan::default() }
     }
 }
 
@@ -70,12 +72,14 @@ pub(super) fn path_state<'a>(
             let letter = parser.take(2);
             parser.url.append_segment(letter);
         }
-        let segment = parser.take_segment();
-        is_last = !parser.skip_slash();
-        if is_double_dot(segment.as_bytes()) && !follows_drive {
+        let (segment, is_raw) = context.scan.take_segment(parser, switches);
+        is_last = !context.scan.skip_delimiter(parser, segment, switches);
+        if is_raw {
+            parser.url.path.extend(["/", segment]);
+        } else if is_double_dot(segment.as_bytes()) && !follows_drive {
             if !keeps_drive_segment(parser, switches) {
                 context.after_empty_file_host &= !parser.url.path.is_empty();
-                shorten_path(parser, switches);
+                shorten_path(parser, &mut context.scan, switches);
             }
             let may_drop_root = !parser.url.is_special() && parser.url.path.is_empty();
             if is_last && !(may_drop_root && switches.fire(&DOTDOT_DROPS_ROOT)) {
@@ -87,6 +91,7 @@ pub(super) fn path_state<'a>(
             parser.url.append_segment("");
         }
     }
+    context.scan.finish(&parser.url);
     if parser.url.is_file() && parser.url.path.starts_with("//") && switches.fire(&FILE_SLASHES_COLLAPSED) {
         parser.url.path = format!("/{}", parser.url.path.trim_start_matches('/'));
     }
@@ -153,11 +158,15 @@ pub(super) static DRIVE_PREFIX_KEPT: Cause = Cause {
     stance: Stance::Bug,
 };
 
-pub(super) fn shorten_path(Parser { url, .. }: &mut Parser<'_>, switches: &mut Switches<'_>) {
-    let is_one_long_segment = url.path.rfind('/') == Some(0) && url.path.len() > "/c:".len();
-    let may_keep = url.is_file() && is_one_long_segment && starts_like_drive(&url.path);
-    if !(may_keep && switches.fire(&DRIVE_PREFIX_KEPT)) {
-        url.shorten_path();
+pub(super) fn shorten_path(
+    Parser { url, .. }: &mut Parser<'_>,
+    scan: &mut Scan,
+    switches: &mut Switches<'_>,
+) {
+    let may_keep = url.is_file() && starts_like_drive(&url.path) && scan.has_segments(url, 1, switches);
+    let keeps = may_keep && (drive::root(url.path.as_bytes()).is_some() || switches.fire(&DRIVE_PREFIX_KEPT));
+    if !keeps && scan.may_climb(url, switches) {
+        url.path.truncate(url.path.rfind('/').unwrap_or_default());
     }
 }
 
@@ -198,6 +207,9 @@ fn append_segment(
     } else if segment.contains('^') && switches.fire(&CARET_KEPT) {
         let pieces: Vec<_> = segment.split('^').map(|piece| percent::encode(piece, &percent::PATH)).collect();
         url.path.extend(["/", &pieces.join("^")]);
+    } else if url.is_file() && drive::is_letter(segment.as_bytes()) && segment.ends_with('|') {
+        let is_first = context.scan.has_segments(url, 0, switches);
+        url.path.extend(["/", &segment[..1], if is_first { ":" } else { "|" }]);
     } else {
         url.append_segment(segment);
     }
