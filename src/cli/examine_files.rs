@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::Result;
 
 use super::argument_values;
-use super::examiners::{Copies, Examiners};
+use super::examiners::{Copies, Digest, Examiners};
 use super::exit::Exit;
 use super::progress_bar::ProgressBar;
 use crate::cli::input_files::{self, Content, Format, Input, Place};
@@ -70,21 +70,22 @@ pub(super) struct Reader<'a> {
 
 impl Reader<'_> {
     /// A bad line or file is named, and the rest is still done.
-    pub(super) fn read(
+    pub(super) fn read<T: Send>(
         &self,
         paths: &[PathBuf],
-        take: &mut dyn FnMut(&Listed, &Examination) -> Result<()>,
+        digest: Digest<T>,
+        take: &mut dyn FnMut(&Listed, &T) -> Result<()>,
     ) -> Result<Tally> {
         std::thread::scope(|scope| {
-            self.read_with(Examiners::new(scope, self.oracle, self.copies, self.purpose), paths, take)
+            self.read_with(Examiners::new(scope, self.oracle, self.copies, self.purpose, digest), paths, take)
         })
     }
 
-    fn read_with(
+    fn read_with<'scope, T: Send + 'scope>(
         &self,
-        mut examiners: Examiners<'_, '_>,
+        mut examiners: Examiners<'scope, '_, T>,
         paths: &[PathBuf],
-        take: &mut dyn FnMut(&Listed, &Examination) -> Result<()>,
+        take: &mut dyn FnMut(&Listed, &T) -> Result<()>,
     ) -> Result<Tally> {
         let options = input_files::Options {
             format: self.options.format,

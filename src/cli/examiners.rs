@@ -13,48 +13,64 @@ use crate::oracle::{Examination, Oracle};
 /// To start every parser once more for each core pays only after so many batches.
 const ALONE: usize = 16;
 /// So many batches wait for each thread, which bounds the memory.
-const AHEAD: usize = 3;
+const AHEAD: usize = 8;
 
 /// Starts more oracles with the same parsers.
 pub(super) type Copies<'a> = &'a dyn Fn() -> Result<Vec<Oracle>>;
 
-type Examined = (Vec<Case>, Vec<Examination>);
+/// Keeps what the taker needs of an examination. It runs on the examining thread, where the rest is cheap to free.
+pub(super) type Digest<T> = fn(Examination) -> T;
 
-enum Task {
-    Examine(Vec<Case>, Sender<Result<Examined>>),
+type Examined<T> = Result<(Vec<Case>, Vec<T>)>;
+
+enum Task<T> {
+    Examine(Vec<Case>, Sender<Examined<T>>),
     /// To free another thread's memory takes a lock that it needs.
-    Free(Vec<Examination>),
+    Free(Vec<T>),
 }
 
-pub(super) struct Examiners<'scope, 'env> {
+pub(super) struct Examiners<'scope, 'env, T> {
     scope: &'scope Scope<'scope, 'env>,
     oracle: &'env Oracle,
     copies: Copies<'env>,
     purpose: Purpose,
-    threads: Vec<Sender<Task>>,
+    digest: Digest<T>,
+    threads: Vec<Sender<Task<T>>>,
     /// Each with the place of its thread.
-    pending: VecDeque<(Option<usize>, Receiver<Result<Examined>>)>,
+    pending: VecDeque<(Option<usize>, Receiver<Examined<T>>)>,
     batches: usize,
 }
 
-impl<'scope, 'env> Examiners<'scope, 'env> {
+impl<'scope, 'env, T: Send + 'scope> Examiners<'scope, 'env, T> {
     pub(super) fn new(
         scope: &'scope Scope<'scope, 'env>,
         oracle: &'env Oracle,
         copies: Copies<'env>,
         purpose: Purpose,
+        digest: Digest<T>,
     ) -> Self {
-        Self { scope, oracle, copies, purpose, threads: Vec::new(), pending: VecDeque::new(), batches: 0 }
+        Self {
+            scope,
+            oracle,
+            copies,
+            purpose,
+            digest,
+            threads: Vec::new(),
+            pending: VecDeque::new(),
+            batches: 0,
+        }
     }
 
     pub(super) fn add(&mut self, batch: Vec<Case>) -> Result<()> {
         if self.batches == ALONE {
             for oracle in (self.copies)()? {
-                let ((sender, tasks), purpose) = (mpsc::channel::<Task>(), self.purpose);
+                let ((sender, tasks), purpose, digest) = (mpsc::channel(), self.purpose, self.digest);
                 self.scope.spawn(move || {
                     for task in tasks {
                         match task {
-                            Task::Examine(batch, reply) => drop(reply.send(examine(&oracle, batch, purpose))),
+                            Task::Examine(batch, reply) => {
+                                drop(reply.send(examine(&oracle, batch, purpose, digest)))
+                            }
                             Task::Free(examinations) => drop(examinations),
                         }
                     }
@@ -66,7 +82,7 @@ impl<'scope, 'env> Examiners<'scope, 'env> {
         let (reply, result) = mpsc::channel();
         let thread = self.batches.checked_rem(self.threads.len());
         match thread {
-            None => drop(reply.send(examine(self.oracle, batch, self.purpose))),
+            None => drop(reply.send(examine(self.oracle, batch, self.purpose, self.digest))),
             Some(place) => drop(self.threads[place].send(Task::Examine(batch, reply))),
         }
         self.pending.push_back((thread, result));
@@ -77,7 +93,7 @@ impl<'scope, 'env> Examiners<'scope, 'env> {
     pub(super) fn drain(
         &mut self,
         has_ended: bool,
-        mut take: impl FnMut(Case, &Examination) -> Result<()>,
+        mut take: impl FnMut(Case, &T) -> Result<()>,
     ) -> Result<()> {
         while self.pending.len() > if has_ended { 0 } else { AHEAD * self.threads.len() } {
             let (thread, result) = self.pending.pop_front().expect("it was counted");
@@ -95,7 +111,7 @@ impl<'scope, 'env> Examiners<'scope, 'env> {
 }
 
 /// The oracle takes one operation at a time, and the results go on in the order of the lines.
-fn examine(oracle: &Oracle, batch: Vec<Case>, purpose: Purpose) -> Result<Examined> {
+fn examine<T>(oracle: &Oracle, batch: Vec<Case>, purpose: Purpose, digest: Digest<T>) -> Examined<T> {
     let examine = |&op: &Op| {
         let requests: Vec<Request<'_>> =
             batch.iter().filter(|case| case.op == op).map(|case| case.request(purpose)).collect();
@@ -104,6 +120,6 @@ fn examine(oracle: &Oracle, batch: Vec<Case>, purpose: Purpose) -> Result<Examin
     let mut by_op: BTreeMap<Op, _> = Op::ALL.iter().map(|op| (*op, examine(op))).collect();
     session::ensure_answering(oracle)?;
     let next = |case: &Case| by_op.get_mut(&case.op).and_then(Iterator::next).expect("one for each");
-    let examinations = batch.iter().map(next).collect();
+    let examinations = batch.iter().map(next).map(digest).collect();
     Ok((batch, examinations))
 }

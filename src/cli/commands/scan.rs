@@ -48,6 +48,19 @@ pub(in crate::cli) struct Scan {
     json: bool,
 }
 
+/// Most inputs show no difference, and their readings need not be kept.
+struct Scanned {
+    has_read: Vec<bool>,
+    difference: Option<Examination>,
+}
+
+impl Scanned {
+    fn of(examination: Examination) -> Self {
+        let has_read = examine_files::has_read(&examination).collect();
+        Self { has_read, difference: (!examination.observations.is_empty()).then_some(examination) }
+    }
+}
+
 impl Scan {
     pub(super) fn run(mut self, session: &Session) -> Result<Exit> {
         self.op.sort();
@@ -62,12 +75,13 @@ impl Scan {
         let mut counts: BTreeMap<String, Count> = BTreeMap::new();
         let (mut affected, mut last_affected, mut unread, mut fleeting) = (0, 0, 0, 0);
         let (mut have_read, mut ops) = (vec![false; oracle.subjects().count()], BTreeSet::new());
-        let mut take = |Listed { place, serial, case }: &Listed, examination: &Examination| {
-            unread += usize::from(!examine_files::has_read(examination).any(|has_read| has_read));
-            for (has_read, now) in have_read.iter_mut().zip(examine_files::has_read(examination)) {
+        let mut take = |Listed { place, serial, case }: &Listed, scanned: &Scanned| {
+            unread += usize::from(!scanned.has_read.contains(&true));
+            for (has_read, now) in have_read.iter_mut().zip(&scanned.has_read) {
                 *has_read |= now;
             }
             ops.insert(case.op);
+            let Some(examination) = &scanned.difference else { return Ok(()) };
             let mut shown: Vec<(String, &Observation)> = Vec::new();
             for observation in &examination.observations {
                 let ids = triage.ids(case, observation);
@@ -91,7 +105,7 @@ impl Scan {
         let purpose = if self.lines && self.json { Purpose::Display } else { Purpose::Search };
         let reader =
             Reader { options: &self.options, ops: &self.op, oracle: &oracle, copies: &copies, purpose, stop };
-        let tally = reader.read(&self.paths, &mut take);
+        let tally = reader.read(&self.paths, Scanned::of, &mut take);
         triage.found().values().try_for_each(|finding| catalog.add(finding))?;
         let entries: Vec<Entry<'_>> =
             triage.found().values().map(|finding| Entry::seen(&catalog, finding)).collect();

@@ -270,7 +270,7 @@ impl Diff {
         let mut lost = LostAbilities::default();
         let reader =
             Reader { options: &self.options, ops, oracle, copies: &copies, purpose: Purpose::Reread, stop };
-        let tally = reader.read(&self.paths, &mut |listed, examination| {
+        let tally = reader.read(&self.paths, |whole| whole, &mut |listed, examination| {
             *if is_compared(examination) { &mut compared } else { &mut unread } += 1;
             accepted.add(examination);
             lost.add(oracle, &listed.case, examination);
