@@ -58,6 +58,13 @@ fn one_flaw_is_one_bypass_with_its_true_cause() {
 }
 
 #[test]
+fn a_scheme_that_passes_for_a_user_name_is_found_at_once() {
+    let sandbox =
+        with_check(r"return re.fullmatch(r'(https://|[a-z]+:[0-9]+@)a\.example/?', url) is not None");
+    assert!(causes(&of_ok(&sandbox, "--runs 500").exits(1).lines()).contains(&"javascript-scheme-allowed"));
+}
+
+#[test]
 fn a_dangerous_scheme_has_an_id_of_its_own_and_can_be_permitted() {
     let found = flawed("any_scheme", "--use whatwg");
     assert!(

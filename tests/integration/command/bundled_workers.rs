@@ -240,18 +240,32 @@ fn a_slash_that_is_left_of_the_base_is_not_one_that_was_added() {
 
 #[test]
 #[ignore = "needs every bundled worker"]
-fn a_scheme_in_lowercase_is_no_reason_for_a_path() {
-    let arguments = ["compare", "--json", "--parsers=node-legacy", "--base=httP:", ":\\"];
-    let comparison = Sandbox::new().run(&arguments).lines().remove(0);
-    assert!(ids(&comparison).contains(&"parse.path.node-legacy.backslash-as-slash"), "{comparison}");
-    assert!(!ids(&comparison).contains(&"resolve.path.node-legacy.scheme-normalized"), "{comparison}");
+fn a_permitted_spelling_of_another_field_is_no_reason_for_a_path() {
+    for (parser, base, reference, reason, bystander) in [
+        ("node-legacy", "httP:", ":\\", "parse.path.node-legacy.backslash-as-slash", "scheme-normalized"),
+        (
+            "java-uri",
+            "http://a.example:",
+            "///..",
+            "resolve.path.java-uri.empty-authority-ignored",
+            "port-normalized",
+        ),
+    ] {
+        let arguments = ["compare", "--json", "--parsers", parser, "--base", base, reference];
+        let comparison = Sandbox::new().run(&arguments).lines().remove(0);
+        assert!(ids(&comparison).contains(&reason), "{comparison}");
+        assert!(!ids(&comparison).contains(&&*format!("resolve.path.{parser}.{bystander}")), "{comparison}");
+    }
 }
 
 #[test]
 #[ignore = "needs every bundled worker"]
-fn an_empty_port_is_no_reason_for_a_path() {
-    let arguments = ["compare", "--json", "--parsers=java-uri", "--base=http://a.example:", "///.."];
+fn an_output_that_is_misread_is_not_blamed_on_how_the_input_was_read() {
+    let php = concat!("php=", env!("CARGO_MANIFEST_DIR"), "/target/ci/php/bin/php");
+    let arguments =
+        ["compare", "--json", "--op=roundtrip", "--parsers=php-whatwg", "--runtime", php, "ws:a//^%?"];
     let comparison = Sandbox::new().run(&arguments).lines().remove(0);
-    assert!(ids(&comparison).contains(&"resolve.path.java-uri.empty-authority-ignored"), "{comparison}");
-    assert!(!ids(&comparison).contains(&"resolve.path.java-uri.port-normalized"), "{comparison}");
+    let mut again = ids(&comparison);
+    again.retain(|id| id.starts_with("roundtrip.path.php-whatwg.again."));
+    assert_eq!(again, ["roundtrip.path.php-whatwg.again.bad-escape-hides-two-bytes"]);
 }
