@@ -139,13 +139,20 @@ impl Reader<'_> {
         let given = self.options.base.as_ref().map(|base| base.as_encoded_bytes());
         let base = input.base.as_deref().or(given);
         let usual = [if base.is_some() { Op::Resolve } else { input.op.unwrap_or(Op::Parse) }];
+        // Of a logged request, a parser of queries gets the query.
+        let is_request = !input.is_file && matches!(input.op, Some(Op::Target | Op::Parse));
+        let query = memchr::memchr(b'?', &input.text).map(|at| &input.text[at + 1..]);
+        let has_input = |op: &&Op| !(is_request && **op == Op::Query && query.is_none());
         let case = |&op: &Op| match base.filter(|_| op.has_base()) {
             None if input.is_file && input.text.len() <= Case::MAX_LENGTH => {
                 Ok(Request::from_fuzz_input(op, &input.text).to_case())
             }
+            None if is_request && op == Op::Query => {
+                argument_values::case(Some(op), query.unwrap_or_default().to_vec(), None)
+            }
             base => argument_values::case(Some(op), input.text.clone(), base.map(Vec::from)),
         };
-        if self.ops.is_empty() { &usual } else { self.ops }.iter().map(case).collect()
+        if self.ops.is_empty() { &usual } else { self.ops }.iter().filter(has_input).map(case).collect()
     }
 }
 

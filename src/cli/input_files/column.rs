@@ -23,7 +23,7 @@ impl Column {
 
     /// `requesturi` for `request.uri`, `request_uri` and `RequestURI`.
     fn letters(&self) -> String {
-        self.name.to_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "")
+        letters(&self.name)
     }
 
     fn is_referer(&self) -> bool {
@@ -31,7 +31,7 @@ impl Column {
     }
 
     fn is_query(&self) -> bool {
-        ["query", "querystring", "args"].iter().any(|end| self.letters().ends_with(end))
+        is_query_name(&self.name)
     }
 
     fn holds_request_lines(&self) -> bool {
@@ -53,6 +53,15 @@ impl Column {
     fn holds_urls(&self) -> bool {
         2 * self.urls > self.filled
     }
+}
+
+fn letters(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "")
+}
+
+pub(super) fn is_query_name(name: &str) -> bool {
+    let letters = letters(name);
+    ["query", "querystring", "args"].iter().any(|end| letters.ends_with(end))
 }
 
 pub(super) fn looks_like_url(value: &[u8]) -> bool {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::column::looks_like_url;
-use super::{access_log, lines, quoted_request, table, w3c_log};
+use super::{access_log, json, lines, quoted_request, table, w3c_log};
 use crate::model::named_enum;
 
 named_enum! {
@@ -62,7 +62,7 @@ pub(super) fn is_one_input(path: &Path, start: &[u8]) -> bool {
         || start.starts_with(b"<?xml")
         || packed_problem(start).is_some()
         || log_format(&lines).is_some()
-        || lines.iter().filter(is_record).count() > 2)
+        || lines.iter().filter(is_record).count() > if start.ends_with(b"\n") { 1 } else { 2 })
 }
 
 /// `takes_any_word` says that the inputs need not be whole URLs.
@@ -81,7 +81,7 @@ pub(super) fn detect(
         _ if tight.starts_with(br#"{"log":{"#) && (has(r#""entries""#) || has(r#""creator""#)) => Format::Har,
         _ if tight.starts_with(b"[{") || tight.starts_with(b"[\"") => Format::Json,
         _ if tight.starts_with(b"{\"") && is_indented(&first_lines) => {
-            return Err("it is indented JSON, and no array. Write the array of URLs or of objects, or one a line, as `jq -c '.KEY[]'` does".to_owned());
+            return Err(format!("it is indented JSON, and no array. {}", json::ONE_A_LINE));
         }
         _ if tight.starts_with(b"{\"") => Format::Jsonl,
         ("jsonl" | "ndjson" | "json", _) => Format::Jsonl,
@@ -138,7 +138,7 @@ fn is_list(first_lines: &[&[u8]], takes_any_word: bool) -> bool {
 }
 
 /// Such as `mailto:a@b`, `a.example:81/p` and `../p`, but not `user:password` or `a@b.example`.
-fn is_url_without_slashes(line: &[u8]) -> bool {
+pub(super) fn is_url_without_slashes(line: &[u8]) -> bool {
     const STARTS: [&str; 14] = [
         "http:",
         "https:",

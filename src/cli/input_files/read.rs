@@ -40,9 +40,14 @@ fn read_as(path: &Path, format: Option<Format>, options: &Options, take: Take<'_
 }
 
 fn read_folder(folder: &Path, options: &Options, outlet: &mut Outlet<'_>) -> Result<(), Halt> {
-    // A link to a folder could lead round in a circle, and a pipe or a device may never end.
-    let is_plain = |path: &&std::path::PathBuf| path.is_file() || path.is_dir() && !path.is_symlink();
-    for path in files::entries(folder)?.iter().filter(is_plain) {
+    for path in &files::entries(folder)? {
+        // A link to a folder could lead round in a circle, and a pipe or a device may never end.
+        if !(path.is_file() || path.is_dir() && !path.is_symlink()) {
+            let problem = "it is no plain file or folder; to read it, name it by itself";
+            Outlet { file: path.to_string_lossy().into(), take: outlet.take }
+                .send(Position::Whole, Content::Bad(problem.to_owned()))?;
+            continue;
+        }
         let is_one_input = || {
             let start = open(path).map(|file| gzip_and_encoding::peek(file, gzip_and_encoding::START).0);
             op_of_folder(path).is_some() && path.extension().is_none()

@@ -111,6 +111,56 @@ fn haproxy_escapes_with_a_hash_sign() {
 }
 
 #[test]
+fn haproxy_logs_a_whole_url_as_it_was_sent_unless_it_came_by_http_2() {
+    for (version, op, input) in [("1.1", "parse", "http://0x7f.1/a/.."), ("2.0", "target", "/a/..")] {
+        let line = format!(r#"lb haproxy[7]: in out/a 0/0 "GET http://0x7f.1/a/.. HTTP/{version}""#);
+        assert_eq!(affected(&scan("-", line, &[]).exits(0)), [json!([op, input])]);
+    }
+}
+
+#[test]
+fn a_parser_of_queries_gets_the_query_of_a_request() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.log",
+        ["/p?k=%ff", "/%ff"].map(|it| format!("a - - [t] \"GET {it} HTTP/1.1\" 200\n")).concat(),
+    );
+    let run = sandbox.run(&["scan", "--lines", "--json", "--op=query", "a.log"]).exits(0);
+    assert_eq!(affected(&run.says("1 record without")), [json!(["query", "k=%ff"])]);
+}
+
+#[test]
+fn a_query_is_joined_however_late_its_key_comes() {
+    for nest in [|it| it, |it| json!({ "request": it })] {
+        let line = |record: Value| format!("{}\n", nest(record));
+        let early = line(json!({"method": "GET", "uri": "/ok"})).repeat(150);
+        let log = early + &line(json!({"method": "GET", "uri": "/a/..", "args": "k=1"}));
+        assert_eq!(affected(&scan("-", log, &[]).exits(0)), [json!(["target", "/a/..?k=1"])]);
+    }
+}
+
+#[test]
+fn a_base_that_is_no_url_is_another_key() {
+    let run = scan("-", json!({"url": "http://0x7f.1/", "base": "EUR"}).to_string(), &[]).exits(0);
+    assert_eq!(affected(&run), [json!(["parse", "http://0x7f.1/"])]);
+}
+
+#[test]
+fn a_first_row_with_a_url_is_no_header() {
+    let table = "www.a.example/reset?token=secret,1\nhttps://a.example/,2\nhttps://b.example/,3\n";
+    assert!(!scan("a.csv", table, &[]).says("3 inputs scanned").err.contains("secret"));
+}
+
+#[test]
+fn a_folder_says_what_it_leaves_out_and_reads_a_short_list_as_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("logs/urls", "http://a.example/\nhttp://b.example/\n");
+    sandbox.run(&["scan", "logs"]).exits(0).says("2 inputs scanned, of which 0");
+    std::os::unix::fs::symlink(".", sandbox.path("logs/old")).unwrap();
+    sandbox.run(&["scan", "logs"]).exits(2).says("logs/old: it is no plain file or folder");
+}
+
+#[test]
 fn a_sitemap_gives_its_locations() {
     let map = "<?xml version=\"1.0\"?>\n<urlset>\n<url><loc> http://0x7f.1/?a&amp;b </loc></url>\n<url><loc><![CDATA[http://a.example/]]></loc></url>\n</urlset>";
     let run = scan("-", map, &[]).exits(0).says("a sitemap").says("2 inputs scanned");
@@ -127,6 +177,10 @@ fn what_does_not_look_like_urls_is_refused_under_any_name() {
         (each(|_| json!({"status": "200", "referer": "http://a.example/"}).to_string()), "a referer aside"),
         ("ann:secret\nbob:hunter2\nc@a.example\n".to_owned(), "do not look like URLs"),
         (format!("{:#}", json!({"pages": [{"url": "http://a.example/"}]})), "indented JSON"),
+        (
+            json!({"next": "http://a.example/2", "data": [{"url": "http://0x7f.1/"}]}).to_string(),
+            "one object with a list",
+        ),
         ("<?xml version=\"1.0\"?><html/>".to_owned(), "no sitemap"),
     ];
     for (text, cause) in refused {

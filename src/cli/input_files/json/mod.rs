@@ -16,6 +16,9 @@ use crate::cli::lone_surrogates::without_lone_surrogates;
 /// An entry of an archive has the response in it, which is passed over without being kept.
 const LONGEST_ENTRY: usize = 256 << 20;
 
+pub(super) const ONE_A_LINE: &str =
+    "Write the array of URLs or of objects, or one a line, as `jq -c '.KEY[]'` does";
+
 pub(super) fn read_lines(mut lines: Lines, asked: Option<&str>, outlet: &mut Outlet<'_>) -> Result<(), Halt> {
     let parse = |line: &[u8]| {
         value(str::from_utf8(line).map_err(|_| NOT_UTF8)?).map_err(|error| match line.trim_ascii() {

@@ -43,6 +43,10 @@ impl<'a, 'b> Records<'a, 'b> {
 
     pub(super) fn add(&mut self, position: Position, record: Record) -> Result<(), Halt> {
         if let Some(key) = &self.key {
+            // A logger may leave an empty query out, so its key can come late.
+            if let (None, Holds::Targets, Ok(value)) = (&self.query_key, self.holds, &record) {
+                self.query_key = query_beside(value, key);
+            }
             return self.outlet.send(
                 position,
                 record.map_or_else(Content::Bad, |value| {
@@ -67,6 +71,11 @@ impl<'a, 'b> Records<'a, 'b> {
         let (held, columns) = (std::mem::take(&mut self.held), std::mem::take(&mut self.columns));
         if self.key.is_some() {
             return Ok(());
+        }
+        if let ([(_, Ok(only))], None) = (&held[..], self.asked)
+            && lists_urls(only, 0)
+        {
+            return Err(Halt::Problem(format!("it is one object with a list in it. {}", super::ONE_A_LINE)));
         }
         if columns.is_empty() {
             self.outlet.tell(&format!("{}, each string", self.format))?;
@@ -105,6 +114,29 @@ fn survey(value: &Value, prefix: &str, columns: &mut Vec<Column>) {
     }
 }
 
+fn query_beside(record: &Value, key: &str) -> Option<String> {
+    let (parent, prefix) = match key.rsplit_once('.').filter(|_| record.get(key).is_none()) {
+        Some((parent, _)) => (find(record, parent)?, &key[..=parent.len()]),
+        None => (record, ""),
+    };
+    let mut keys = parent.as_object()?.iter();
+    keys.find(|(name, value)| value.is_string() && column::is_query_name(name))
+        .map(|(name, _)| format!("{prefix}{name}"))
+}
+
+/// As the reply of an API does. Further down, a list of strings is more likely a header of a logged request.
+fn lists_urls(value: &Value, depth: usize) -> bool {
+    let is_url = |value: &Value| value.as_str().is_some_and(|text| column::looks_like_url(text.as_bytes()));
+    match value {
+        Value::Array(items) => items.iter().any(|item| match item {
+            Value::Object(fields) => fields.values().any(is_url),
+            _ => depth == 1 && is_url(item),
+        }),
+        Value::Object(fields) => fields.values().any(|field| lists_urls(field, depth + 1)),
+        _ => false,
+    }
+}
+
 fn bytes(value: &Value) -> Option<Vec<u8>> {
     match value {
         Value::String(text) => Some(text.clone().into()),
@@ -121,6 +153,8 @@ fn content(record: &Value, key: &str, holds: Holds, query_key: Option<&str>) -> 
             |text| {
                 let (base, op) =
                     (bytes(&record["base"]), record["op"].as_str().and_then(|op| op.parse().ok()));
+                // The key may well mean something else, such as a currency.
+                let base = base.filter(|base| op.is_some() || base.iter().any(|byte| b":/".contains(byte)));
                 let query = query_key.and_then(|key| bytes(find(record, key)?));
                 match holds.content(text, query.as_deref()) {
                     Content::Input(input) => Content::Input(Input { base, op: op.or(input.op), ..input }),

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::rows::{self, Row, Splitter};
 use crate::cli::input_files::column::{self, Column, looks_like_url};
+use crate::cli::input_files::format::is_url_without_slashes;
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 
@@ -94,7 +95,10 @@ impl Split {
     /// The first row that has as many names as most rows have cells, above the first URL.
     fn unnamed_header(&self) -> Option<usize> {
         let length = self.usual_length()?;
-        let above = self.rows.iter().take_while(|(_, row)| !(row.len() == length && has_url(row)));
+        let is_bare_url =
+            |cell: &Vec<u8>| cell.iter().any(|byte| b"/?".contains(byte)) && is_url_without_slashes(cell);
+        let is_data = |row: &Row| row.len() == length && (has_url(row) || row.iter().any(is_bare_url));
+        let above = self.rows.iter().take_while(|(_, row)| !is_data(row));
         let named = above.enumerate().take(30).map(|(at, (_, row))| (at, row));
         let is_name = |cell: &&Vec<u8>| cell.first().is_some_and(|first| !first.is_ascii_digit());
         named.min_by_key(|(_, row)| Reverse(row.iter().filter(is_name).count())).map(|(at, _)| at)
