@@ -71,7 +71,9 @@ async function asCheck(call, probe) {
     if (!result) throw new Denied(`it returns ${result}`);
     // `{ ok: false }` is true as well. The result of a regular expression has an index.
     if ([Object, Array].includes(result.constructor) && result.index === undefined) {
-      throw new Denied(`it returns ${JSON.stringify(result)}, which could mean either; wrap it to return a boolean`);
+      // To take a yes for a no would hide a bypass.
+      const seemsYes = Object.values(result).find((value) => typeof value === "boolean");
+      throw new (seemsYes ? BrokenWrapper : Denied)(`it returns ${JSON.stringify(result)}, which could mean either; wrap it to return a boolean`);
     }
     return { serialized: typeof result === "string" || result instanceof URL ? String(result) : null };
   };

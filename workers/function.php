@@ -79,7 +79,9 @@ function decided(mixed $result): string
     // `[false, $reason]` is true as well.
     if (!$result || is_array($result)) {
         $advice = $result ? ', which could mean either; wrap it to return a bool' : '';
-        return 'reject ' . bin2hex('it returns ' . shown($result) . $advice);
+        // To take a yes for a no would hide a bypass.
+        $seemsYes = $result && current(array_filter($result, 'is_bool'));
+        return ($seemsYes ? 'fail ' : 'reject ') . bin2hex('it returns ' . shown($result) . $advice);
     }
     return is_string($result) ? 'ok serialized=' . bin2hex($result) : 'ok';
 }

@@ -65,7 +65,10 @@ module Urldiff
   def decided(result)
     case result
     when nil, false then "reject #{in_hex("it returns #{result.inspect}")}"
-    when Array, Hash then "reject #{in_hex("it returns #{result}, which could mean either; wrap it to return a boolean")}"
+    when Array, Hash
+      # To take a yes for a no would hide a bypass.
+      seems_yes = (result.is_a?(Hash) ? result.values : result).find { |value| [true, false].include?(value) }
+      "#{seems_yes ? 'fail' : 'reject'} #{in_hex("it returns #{result}, which could mean either; wrap it to return a boolean")}"
     when String, URI::Generic then "ok serialized=#{in_hex(result)}"
     else 'ok'
     end

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import dataclasses
 import functools
 import importlib
 import importlib.metadata
@@ -66,6 +67,16 @@ def imported_libraries() -> str:
     return ",".join(f"{name}@{importlib.metadata.version(name)}" for name in names[:60]).replace(" ", "")
 
 
+def first_boolean(result: Any) -> bool | None:
+    """What a result such as `(False, reason)` seems to say."""
+    if dataclasses.is_dataclass(result):
+        result = [getattr(result, field.name, None) for field in dataclasses.fields(result)]
+    values = (
+        result.values() if isinstance(result, dict) else result if isinstance(result, (tuple, list)) else ()
+    )
+    return next((value for value in values if isinstance(value, bool)), None)
+
+
 def as_check(call: Call, probe: str) -> Library:
     def decide(url: str) -> Fields:
         try:
@@ -77,8 +88,11 @@ def as_check(call: Call, probe: str) -> Library:
                 raise BrokenWrapper(own_traceback(error)) from error
             raise
         # `(False, reason)` is true as well.
-        if type(result) in (tuple, list, dict):
-            raise Denied(f"it returns {result!r}, which could mean either; wrap it to return a bool")
+        is_plain = type(result) in (tuple, list, dict)
+        if is_plain or (result and not hasattr(result, "__bool__") and first_boolean(result) is False):
+            # To take a yes for a no would hide a bypass, and the reverse would make one up.
+            error_type = Denied if is_plain and not first_boolean(result) else BrokenWrapper
+            raise error_type(f"it returns {result!r}, which could mean either; wrap it to return a bool")
         if not result:
             raise Denied(f"it returns {result!r}")
         return {"serialized": result if isinstance(result, (str, bytes)) else None}

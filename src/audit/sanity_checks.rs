@@ -130,9 +130,14 @@ fn words_on(stack: &Stack, check: usize, input: &[u8]) -> String {
     };
     let reading = stack.oracle.parser(id).read_all(&[Request::new(Op::Parse, input)]).remove(0);
     let (message, raises) = (reading.message(), if reading.crash.is_some() { "it raises " } else { "" });
+    let returns_nothing = message
+        .and_then(|words| words.strip_prefix("it returns "))
+        .is_some_and(|value| ["None", "undefined", "nil", "NULL"].contains(&value));
+    let advice =
+        if returns_nothing { "; if it denies by raising, wrap it to return true otherwise" } else { "" };
     message
         .filter(|words| !words.is_empty())
-        .map(|words| format!(" ({raises}{})", safe_text::prose(words)))
+        .map(|words| format!(" ({raises}{}{advice})", safe_text::prose(words)))
         .unwrap_or_default()
 }
 

@@ -65,6 +65,38 @@ fn a_scheme_that_passes_for_a_user_name_is_found_at_once() {
 }
 
 #[test]
+fn a_result_that_could_be_misread_ends_the_audit() {
+    let is_listed = "url == 'https://a.example/'";
+    of_ok(&with_check(&format!("return {is_listed} or (False, 'other host')")), "").exits(0);
+    for result in [
+        "(True, 'near enough')",
+        "{'reason': '', 'ok': True}",
+        "__import__('dataclasses').make_dataclass('Result', ['ok'])(False)",
+        "__import__('collections').namedtuple('Result', 'ok')(False)",
+    ] {
+        of_ok(&with_check(&format!("return {is_listed} or {result}")), "").exits(3).says("could mean either");
+    }
+    of_ok(&with_check("urlsplit(url)"), "").exits(2).says("wrap it to return true");
+}
+
+#[test]
+#[ignore = "needs Node, PHP and Ruby"]
+fn a_yes_inside_a_list_is_not_taken_for_a_no_in_any_language() {
+    for (name, source) in [
+        ("node:a.cjs:ok", "exports.ok = (url) => url === 'https://a.example/' || { ok: true };"),
+        ("php:a.php:ok", "<?php function ok($url) { return $url === 'https://a.example/' ?: [true, '']; }"),
+        ("ruby:a.rb:ok", "def ok(url) = url == 'https://a.example/' || { ok: true }"),
+    ] {
+        let sandbox = Sandbox::new();
+        let (file, options) = (name.split(':').nth(1).unwrap(), format!("--check {name} --use whatwg"));
+        sandbox.write(file, source);
+        audit(&sandbox, &options).exits(3).says("could mean either");
+        sandbox.write(file, source.replace("true", "false"));
+        audit(&sandbox, &options).exits(0);
+    }
+}
+
+#[test]
 fn a_dangerous_scheme_has_an_id_of_its_own_and_can_be_permitted() {
     let found = flawed("any_scheme", "--use whatwg");
     assert!(
