@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow};
 
 use super::audit_stages::GUARD;
 use super::completeness;
+use super::output::remark;
 use super::parser_choice::{Choice, Kind, start};
 use super::session::Session;
 use crate::model::{Op, Standard, safe_text};
@@ -71,4 +72,15 @@ pub(super) fn note_gaps(name: &str, hunted: &Hunted) {
             safe_text::clipped(&case.input, 100)
         ));
     }
+}
+
+/// Says how far the search got.
+pub(super) fn summarize(hunts: &[Hunted]) {
+    let sum = |count: fn(&Hunted) -> usize| hunts.iter().map(count).sum::<usize>();
+    let (tried, all, left) = (sum(|it| it.tried), sum(|it| it.directed[0]), sum(|it| it.directed[1]));
+    remark(format_args!(
+        "{} tried, with {}% of the directed ones.",
+        counted(tried, "pattern"),
+        100 * (all - left) / all.max(1)
+    ));
 }

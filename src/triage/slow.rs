@@ -9,18 +9,19 @@ use crate::search::growth::Growth;
 /// So often does the witness repeat, which is enough to see the pattern and too little to take time.
 const SHOWN: usize = 6;
 
-/// The id has no more than the component and whether it is exponential, as the rest depends on the run.
+/// The id has the component, whether it is exponential and whether the repeats must differ. The rest depends on the run.
 pub(crate) fn finding_of_growth(parser: &dyn Parser, op: Op, growth: Growth) -> Finding {
     let (name, component, case) = (parser.name(), growth.pattern.region(op), growth.pattern.case(op, SHOWN));
     let (kind, severity) =
         if growth.is_exponential() { ("exponential", Severity::High) } else { ("slow", Severity::Medium) };
+    let manner = if growth.pattern.distinct { "-if-distinct" } else { "" };
     let side = Side {
         parser: name.to_owned(),
         outcome: parser.read(&case.request(Purpose::Search)).outcome,
         value: None,
     };
     Finding {
-        id: format!("{op}.{component}.{}.{kind}-in-{component}", file_safe(name)),
+        id: format!("{op}.{component}.{}.{kind}{manner}-in-{component}", file_safe(name)),
         op,
         component,
         verdict: Verdict::Slow,

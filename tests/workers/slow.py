@@ -8,6 +8,14 @@ def quadratic(url):
     return not re.search(r"\s+$", url)
 
 
+def twice_quadratic(url):
+    seen = []
+    for character in url:
+        if not character.isascii() and character not in seen:
+            seen.append(character)
+    return quadratic(url)
+
+
 def exponential(url):
     return bool(re.match(r"https://cdn\.corp/assets/(\w+/?)+$", url))
 

@@ -74,7 +74,7 @@ impl Growth {
         let (found, hunts): (Vec<_>, Vec<_>) = self.search(workers, &ops)?.into_iter().unzip();
         let found: Vec<Finding> = found.into_iter().flatten().collect();
         found.iter().try_for_each(|finding| catalog.add(finding))?;
-        summarize(&hunts);
+        timed_subjects::summarize(&hunts);
         let entries: Vec<Entry<'_>> = found.iter().map(|finding| Entry::seen(&catalog, finding)).collect();
         print(&match self.json {
             true => entries.iter().map(|&entry| json_line(&report::json::finding(entry)) + "\n").collect(),
@@ -120,14 +120,4 @@ impl Growth {
         }
         Ok(results.into_iter().flatten().collect())
     }
-}
-
-fn summarize(hunts: &[Hunted]) {
-    let sum = |count: fn(&Hunted) -> usize| hunts.iter().map(count).sum::<usize>();
-    let (tried, all, left) = (sum(|it| it.tried), sum(|it| it.directed[0]), sum(|it| it.directed[1]));
-    remark(format_args!(
-        "{} tried, with {}% of the directed ones.",
-        counted(tried, "pattern"),
-        100 * (all - left) / all.max(1)
-    ));
 }

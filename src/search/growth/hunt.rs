@@ -46,7 +46,7 @@ struct Hunter<'a> {
     usual: Duration,
     hunted: Hunted,
     /// What repeats where, in patterns that only show a known fault again. To time each would use up the search.
-    variants: FxHashSet<(Op, Component, Vec<u8>)>,
+    variants: FxHashSet<(Op, Component, Vec<u8>, bool)>,
 }
 
 /// Shares the budget among those of the operations that the worker has. A count is that of patterns for each.
@@ -95,11 +95,15 @@ impl Hunter<'_> {
             // Its adapter would be the one that looks through all the pairs for each key.
             pattern.distinct &= !(op == Op::Query && self.worker.looks_keys_up());
             self.hunted.tried += 1;
-            let kind = (op, pattern.region(op), pattern.repeat.0.clone());
+            let kind = (op, pattern.region(op), pattern.repeat.0.clone(), pattern.distinct);
             if !self.variants.contains(&kind)
                 && !self.is_like_a_known_one(op, &pattern)?
                 && self.is_suspect(op, &pattern)?
             {
+                let equal = Pattern { distinct: false, ..pattern.clone() };
+                if pattern.distinct && self.is_suspect(op, &equal)? {
+                    pattern = equal;
+                }
                 if self.is_variant(&pattern)? {
                     self.variants.insert(kind);
                 } else {
@@ -147,13 +151,14 @@ impl Hunter<'_> {
         Ok(true)
     }
 
-    /// It repeats in the place of a known fault, and is no steeper. It would get the same id.
+    /// It repeats in the place and the manner of a known fault, and is no steeper. It would get the same id.
     fn is_like_a_known_one(&mut self, op: Op, pattern: &Pattern) -> Result<bool, String> {
         let here = self
             .hunted
             .found
             .iter()
-            .filter(|(other, known)| (*other, known.pattern.region(op)) == (op, pattern.region(op)));
+            .filter(|(other, known)| (*other, known.pattern.region(op)) == (op, pattern.region(op)))
+            .filter(|(_, known)| known.pattern.distinct == pattern.distinct || known.is_exponential());
         let known: Vec<bool> = here.map(|(_, known)| known.is_exponential()).collect();
         if known.is_empty() {
             return Ok(false);
@@ -167,7 +172,10 @@ impl Hunter<'_> {
         for (op, known) in self.hunted.found.clone() {
             let moved = Pattern { prefix: known.pattern.prefix.clone(), ..pattern.clone() };
             let is_steeper = !known.is_exponential() && self.is_exponential(op, pattern)?;
-            if !is_steeper && self.is_as_slow(op, &moved, &known) {
+            if !is_steeper
+                && known.pattern.distinct == pattern.distinct
+                && self.is_as_slow(op, &moved, &known)
+            {
                 return Ok(true);
             }
         }

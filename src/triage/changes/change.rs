@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::model::{Case, Component, ComponentSet, Op, Outcome, Standard, named_enum};
-use crate::oracle::causes::Stance;
+use crate::model::{Case, Component, ComponentSet, Op, Outcome, Reading, Severity, Standard, named_enum};
+use crate::oracle::causes::{Stance, field_rewrites};
 use crate::oracle::{Examination, Leg, Observation, Oracle, ParserId, Relation};
 use crate::search::growth::Growth;
 use crate::triage::finding::{Side, Witness};
@@ -84,6 +84,7 @@ pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> 
     let is_invalid = reference.outcome == Outcome::Rejected
         && (reference.exposed.is_empty() || !reference.invalid.is_empty());
     let is_invalid_accepted = is_invalid && new.outcome != Outcome::Rejected;
+    let has_leeway = sides(oracle).iter().all(|side| side.standard != Standard::Whatwg);
     let judge = |component| {
         let [before, after] = sides(oracle).map(|side| faults(examination, side, component));
         let only = |these: &[Option<&'static str>], others: &[_]| {
@@ -93,6 +94,12 @@ pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> 
             // Another URL to hand on counts as allowed too, since either may be a fallback.
             _ if is_validator && new.is_accepted() => (Direction::NewlyAllowed, None),
             _ if is_validator => (Direction::NewlyDenied, None),
+            // A known deviation may show in one permitted spelling, and not in another.
+            (Some(Some(_)), None) | (None, Some(Some(_)))
+                if has_leeway && is_respelling(component, old, new) =>
+            {
+                (Direction::Neither, None)
+            }
             // Both were wrong to accept it, and a security fix often leaves the plain split.
             (None, Some(cause)) if is_invalid && old.is_accepted() && new.is_accepted() => {
                 (Direction::Neither, cause)
@@ -109,6 +116,16 @@ pub(crate) fn changed_components(oracle: &Oracle, examination: &Examination) -> 
         Changed { component, direction, cause, relation }
     };
     components.iter().map(judge).collect()
+}
+
+/// Whether two values are the same to RFC 3986, such as an empty userinfo and none.
+fn is_respelling(component: Component, old: &Reading, new: &Reading) -> bool {
+    let is_permitted = |(from, to)| {
+        field_rewrites::explain(component, from, to, &[]).is_some_and(|changes| {
+            changes.iter().all(|it| it.cause.stance == Stance::Permitted && it.severity == Severity::Info)
+        })
+    };
+    Component::OF_URL.contains(&component) && [(old, new), (new, old)].into_iter().any(is_permitted)
 }
 
 /// The causes for which this side is wrong in a component. `None` stands for a fault that has none.

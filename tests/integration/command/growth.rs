@@ -34,6 +34,14 @@ fn a_quadratic_regex_is_one_finding_until_it_is_fixed() {
 }
 
 #[test]
+fn a_cost_of_distinct_characters_and_one_of_equal_ones_are_two_findings() {
+    let found = growth(&with_validators(), "python:slow.py:twice_quadratic", "1000").exits(1).lines();
+    let mut manners: Vec<_> = found.iter().map(|it| it["growth"]["distinct"].as_bool()).collect();
+    manners.sort();
+    assert_eq!(manners, [Some(false), Some(true)], "{found:?}");
+}
+
+#[test]
 fn an_exponential_regex_is_high() {
     let found = growth(&with_validators(), "python:slow.py:exponential", "300").exits(1).lines();
     assert!(
@@ -73,6 +81,14 @@ fn an_old_url_is_slow_on_distinct_characters_in_a_host() {
         it["at_fault"] == "url@2.4.1" && it["component"] == "host" && it["growth"]["distinct"] == true
     };
     assert!(found.iter().any(is_it), "{found:?}");
+}
+
+/// CVE-2021-33503
+#[test]
+#[ignore = "installs a release from PyPI"]
+fn an_old_urllib3_is_slow_on_many_at_signs() {
+    let found = growth(&Sandbox::new(), "python-urllib3@1.26.4", "1000").exits(1).lines();
+    assert!(found.iter().any(|it| it["growth"]["repeat"] == "@"), "{found:?}");
 }
 
 /// ruby/uri, commit 2f9585d

@@ -56,6 +56,16 @@ fn the_security_fixes_of_urllib3_are_no_regressions() {
 
 #[test]
 #[ignore = "installs releases from PyPI"]
+fn an_empty_userinfo_for_none_is_no_regression() {
+    let sandbox = Sandbox::new();
+    sandbox.write("urls.txt", "@\n");
+    let sides = ["python-urllib3@1.26.5", "python-urllib3@1.26.4"];
+    let changes = sandbox.run(&["diff", sides[0], sides[1], "--json", "--format=list", "urls.txt"]).lines();
+    assert_eq!(Vec::from_iter(changes.iter().map(|it| &it["change"])), ["neither"]);
+}
+
+#[test]
+#[ignore = "installs releases from PyPI"]
 fn a_python_function_gets_the_release_or_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("urls.py", "import urllib3\ndef parse(text):\n    return {'host': urllib3.__version__}\n");

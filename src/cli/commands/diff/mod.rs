@@ -179,14 +179,15 @@ impl Diff {
             let hunted = growth::hunt(&worker, ops, &words, &self.example, seed, budget)
                 .map_err(anyhow::Error::msg)?;
             timed_subjects::note_gaps(worker.name(), &hunted);
-            Ok((hunted.found, worker))
+            Ok((hunted, worker))
         };
-        let (found, pair): (Vec<_>, Vec<_>) = schedule::in_parallel(pair, search, || ())?.into_iter().unzip();
+        let (hunts, pair): (Vec<_>, Vec<_>) = schedule::in_parallel(pair, search, || ())?.into_iter().unzip();
+        timed_subjects::summarize(&hunts);
         let mut changes = Vec::new();
-        for (side, (op, growth)) in found
+        for (side, (op, growth)) in hunts
             .into_iter()
             .enumerate()
-            .flat_map(|(side, found)| found.into_iter().map(move |it| (side, it)))
+            .flat_map(|(side, hunted)| hunted.found.into_iter().map(move |it| (side, it)))
         {
             changes.extend(changes::change_of_speed(&pair, side, op, growth).map_err(anyhow::Error::msg)?);
         }

@@ -71,8 +71,9 @@ impl Acceptances {
     /// Says whether either side accepts it.
     pub(super) fn add(&self, examination: &Examination) -> bool {
         let sides = examination.readings.of_subjects();
+        let is_compared = super::is_compared(examination);
         for (count, reading) in self.0.iter().zip(sides) {
-            count.fetch_add(usize::from(reading.is_accepted()), Relaxed);
+            count.fetch_add(usize::from(is_compared && reading.is_accepted()), Relaxed);
         }
         sides.iter().any(|reading| reading.is_accepted())
     }
