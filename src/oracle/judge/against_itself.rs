@@ -104,12 +104,36 @@ fn deviation(
             Context { participants, readings: &step.readings, readers },
             &mut seen,
         );
-        seen.iter().find(|seen| seen.component == component)?.cause()
+        let causes: Vec<_> =
+            seen.iter().filter(|seen| seen.component == component).map(Observation::cause).collect();
+        let unsettles = |cause: &&'static Cause| {
+            causes.len() > 1
+                && !is_misread
+                && is_settled_without(cause, participants, writer, component, (request, step))
+        };
+        causes.iter().flatten().copied().find(unsettles).or(*causes.first()?)
     };
     if writer.is_reference() || own().any(|seen| seen.cause().is_none()) {
         return None;
     }
     steps.iter().find_map(seen).or_else(|| steps.iter().find_map(unseen))
+}
+
+/// Whether the writer, but for this deviation, would have read a value that the reference reads alike in its output.
+fn is_settled_without(
+    cause: &Cause,
+    participants: &[Participant],
+    writer: ParserId,
+    component: Component,
+    (request, step): (&Request<'_>, &Examination),
+) -> bool {
+    let profile = participants[writer.place()].profile();
+    let (_, fit) = profile.closest(request, &step.readings[writer]);
+    let Some((bit, _)) = profile.members(fit.fired).find(|&(_, fired)| fired == cause) else { return false };
+    let without = profile.without(request, fit, bit);
+    let again =
+        participants[writer.reference().place()].read(&Request::new(Op::Parse, &without.parts().recompose()));
+    without.is_accepted() && again.value(component) == without.value(component)
 }
 
 /// Why an RFC 3986 parser reads its output otherwise than its input. Either it wrote the component wrongly, or it

@@ -23,6 +23,7 @@ fn a_limit_acts_from_the_first_length_above_it() {
         ("many-colons-refused", "http://", ":", "@a.example/", 8),
         ("long-port-refused", "http://a.example:", "0", "/", 5),
         ("long-label-refused", "http://\u{E9}", "a", "/", 999),
+        ("long-domain-loses-start", "http://\u{E9}.", "a", "/", 4082),
         ("long-domain-refused", "http://%61", "a", "/", 16_383),
     ] {
         let acts_on = |count| {

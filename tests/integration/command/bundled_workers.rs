@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Sandbox, ids};
 
+const PHP_85: &str = concat!("php=", env!("CARGO_MANIFEST_DIR"), "/target/ci/php/bin/php");
+
 fn bundled() -> Vec<Value> {
     let mut parsers = Sandbox::new().run(&["parsers", "--json"]).exits(0).lines();
     parsers.retain(|parser| parser["kind"] == "bundled");
@@ -260,10 +262,18 @@ fn a_permitted_spelling_of_another_field_is_no_reason_for_a_path() {
 
 #[test]
 #[ignore = "needs every bundled worker"]
+fn a_name_that_the_reference_brings_is_no_leak_of_the_base() {
+    let options = ["--parsers=php-whatwg", "--runtime", PHP_85, "--base=ws://u@a.example"];
+    let run = Sandbox::new().run(&[&["compare", "//u@:@b.example"], &options[..]].concat());
+    let line = run.out.lines().find(|line| line.contains("username-cut-at-last-at")).unwrap();
+    assert!(line.starts_with("medium"), "{line}");
+}
+
+#[test]
+#[ignore = "needs every bundled worker"]
 fn an_output_that_is_misread_is_not_blamed_on_how_the_input_was_read() {
-    let php = concat!("php=", env!("CARGO_MANIFEST_DIR"), "/target/ci/php/bin/php");
     let arguments =
-        ["compare", "--json", "--op=roundtrip", "--parsers=php-whatwg", "--runtime", php, "ws:a//^%?"];
+        ["compare", "--json", "--op=roundtrip", "--parsers=php-whatwg", "--runtime", PHP_85, "ws:a//^%?"];
     let comparison = Sandbox::new().run(&arguments).lines().remove(0);
     let mut again = ids(&comparison);
     again.retain(|id| id.starts_with("roundtrip.path.php-whatwg.again."));

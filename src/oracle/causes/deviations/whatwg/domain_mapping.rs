@@ -7,6 +7,7 @@ use icu_normalizer::properties::{
     Decomposed,
 };
 
+use super::domain_validity::LEADING_MARK_ACCEPTED;
 use crate::oracle::causes::cause::{Cause, Clause::Uts46, Example::Parse, Stance};
 use crate::oracle::causes::deviations::switches::Switches;
 use crate::oracle::causes::shared::unicode_age::{Unicode, is_newer_than};
@@ -97,19 +98,11 @@ pub(super) static HANGUL_NOT_COMPOSED: Cause = Cause {
     stance: Stance::Bug,
 };
 
-pub(super) static LONE_MARKS_NOT_REORDERED: Cause = Cause {
-    name: "lone-marks-not-reordered",
-    text: "A domain of nothing but combining marks is not put into NFC.",
-    clauses: &[Uts46("ProcessingStepNormalize")],
-    examples: &[Parse("http://\u{300}\u{323}/")],
-    stance: Stance::Bug,
-};
-
 /// [`map_and_normalize`] for a whole domain.
 pub(super) fn map_domain(domain: &[char], switches: &mut Switches<'_>) -> Option<Vec<char>> {
     let normalized = map_and_normalize(domain, switches)?;
     let are_all_marks = normalized.iter().all(|&c| combining_class(c) != 0);
-    if are_all_marks && map_each(domain) != normalized && switches.fire(&LONE_MARKS_NOT_REORDERED) {
+    if are_all_marks && map_each(domain) != normalized && switches.fire(&LEADING_MARK_ACCEPTED) {
         return Some(map_each(domain));
     }
     Some(normalized)

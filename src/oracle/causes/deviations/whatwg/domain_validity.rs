@@ -19,7 +19,8 @@ pub(super) static JOINER_ENDS_CHECKS: Cause = Cause {
 
 pub(super) static LEADING_MARK_ACCEPTED: Cause = Cause {
     name: "leading-mark-accepted",
-    text: "A label may start with a combining mark. It should be refused.",
+    text: "A label may start with a combining mark, and a domain of nothing but marks is not put into NFC. Both should \
+           be refused.",
     clauses: &[Uts46("Validity_Criteria")],
     examples: &[Parse("http://\u{300}a.example/")],
     stance: Stance::Bug,

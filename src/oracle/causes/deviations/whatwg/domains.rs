@@ -33,8 +33,8 @@ pub(super) fn parse_domain(domain: &[u8], switches: &mut Switches<'_>) -> Result
     if domain.len() > 16_384 && domain.is_ascii() && switches.fire(&LONG_DOMAIN_REFUSED) {
         return Err("domain-to-ASCII");
     }
-    let may_check = domain.is_ascii() && has_punycode(domain);
-    if may_check && switches.fire(&ASCII_PUNYCODE_CHECKED) && to_ascii(domain, switches).is_none() {
+    let may_check = domain.is_ascii() && has_punycode(domain) && switches.is_on(&ASCII_PUNYCODE_CHECKED);
+    if may_check && to_ascii(domain, switches).is_none() && switches.fire(&ASCII_PUNYCODE_CHECKED) {
         return Err("domain-to-ASCII");
     }
     let ascii = host::parse_domain(domain, |domain| to_ascii(domain, switches))?;
@@ -67,7 +67,32 @@ fn to_ascii(domain: &[u8], switches: &mut Switches<'_>) -> Option<String> {
     {
         return None;
     }
-    if domain_validity::are_valid(&labels, switches) { uts46::encode(&mapped) } else { None }
+    if !domain_validity::are_valid(&labels, switches) {
+        return None;
+    }
+    uts46::encode(&mapped)
+        .filter(|ascii| !(outgrows_buffer(ascii) && switches.fire(&LONG_DOMAIN_LOSES_START)))
+}
+
+pub(super) static LONG_DOMAIN_LOSES_START: Cause = Cause {
+    name: "long-domain-loses-start",
+    text: "When the ASCII form of an international domain outgrows 4 KiB, the labels so far are replaced by \
+           uninitialized memory. This cause is the usual result, a refusal. The memory can also come out as the host.",
+    clauses: &[Url("domain parser", "concept-domain-to-ascii")],
+    examples: &[Repeated(Op::Parse, "http://\u{E9}.", "a", 4100)],
+    stance: Stance::Bug,
+};
+
+/// Whether a label other than the first is the one that no longer fits, with room for its prefix, a dot and a NUL.
+fn outgrows_buffer(ascii: &str) -> bool {
+    let mut written = 0;
+    for label in ascii.split('.') {
+        if written + label.strip_prefix("xn--").unwrap_or(label).len() + 6 > 4096 {
+            return written > 0;
+        }
+        written += label.len() + 1;
+    }
+    false
 }
 
 pub(super) static ASCII_PUNYCODE_UNWRAPPED: Cause = Cause {

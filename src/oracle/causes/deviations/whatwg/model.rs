@@ -56,10 +56,10 @@ pub(crate) static ALL: &[&Cause] = &[
     &hosts::DOMAIN_UTF8_UNCHECKED,
     &domains::ASCII_PUNYCODE_UNWRAPPED,
     &domains::PUNYCODE_NFC_UNCHECKED,
+    &domains::LONG_DOMAIN_LOSES_START,
     &domain_validity::LEADING_MARK_ACCEPTED,
     &domain_validity::JOINERS_UNCHECKED,
     &domain_validity::BIDI_RULE_UNCHECKED,
-    &domain_mapping::LONE_MARKS_NOT_REORDERED,
 ];
 
 pub(crate) fn predict(request: &Request<'_>, switches: &mut Switches<'_>) -> Reading {
