@@ -23,6 +23,10 @@ def copy_the_tree() -> None:
         (TREE / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(ROOT / name, TREE / name)
     shutil.copy(Path(__file__).with_name("switch.rs"), TREE / "src")
+    # The tests look for a newer PHP there.
+    (TREE / "target").mkdir(exist_ok=True)
+    if not (TREE / "target/ci").exists():
+        (TREE / "target/ci").symlink_to(ROOT / "target/ci")
     (TREE / "src/lib.rs").write_text((ROOT / "src/lib.rs").read_text() + "mod switch;\n")
 
 

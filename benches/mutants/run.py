@@ -6,6 +6,7 @@ builds once for each, and each meets only the tests that run its code, the quick
 
 import argparse
 import os
+import random
 import signal
 import subprocess
 import tempfile
@@ -69,8 +70,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--slowest", type=float, default=2, help="tests of more seconds are left out")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--sample", type=int, help="so many mutants, drawn with a fixed seed")
     arguments = parser.parse_args()
     every = listed()
+    if arguments.sample:
+        print(f"a sample of {len(every)} mutants", flush=True)
+        drawn = set(random.Random(1).sample(range(len(every)), arguments.sample))
+        every = [mutant for mutant in every if mutant.number in drawn]
     program, mutants = build(every)
     tests = quick_tests(program, arguments.slowest)
     counts = Counter({"do not compile": len(every) - len(mutants)})

@@ -103,10 +103,9 @@ fn leaks_credentials(request: &Request<'_>, actual: &Reading) -> bool {
     let host = actual.value(Component::Host).unwrap_or_default();
     let is_same =
         |component, own, value| effect::of_values(component, base.scheme, own, value) == Severity::Info;
-    // A reference may bring the same name itself.
-    let is_own =
-        |userinfo| split::reference(request.input).userinfo.is_some_and(|own| own.starts_with(userinfo));
-    base.userinfo.is_some_and(|userinfo| !userinfo.is_empty() && !is_own(userinfo))
+    // A reference with credentials of its own may just have the same ones.
+    split::reference(request.input).userinfo.is_none_or(<[u8]>::is_empty)
+        && base.userinfo.is_some_and(|userinfo| !userinfo.is_empty())
         && is_same(Component::Userinfo, base.userinfo, actual.value(Component::Userinfo))
         && !host.is_empty()
         && !is_same(Component::Host, base.host, Some(host))

@@ -112,6 +112,15 @@ struct Node {
     children: BTreeMap<Key, Node>,
 }
 
+impl Node {
+    fn next_index(&self) -> Option<u32> {
+        match self.children.range(..=Key::Index(u32::MAX)).next_back() {
+            Some((Key::Index(last), _)) => last.checked_add(1),
+            _ => Some(0),
+        }
+    }
+}
+
 /// `None` where a deviation gives one key two shapes, or a list a gap.
 pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value> {
     let text = |raw: &[u8]| String::from_utf8_lossy(&decode_form(raw)).into_owned();
@@ -149,7 +158,11 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
                 text(step)
             };
             let index = name.parse().ok().filter(|index: &u32| is_number(step) && index.to_string() == name);
-            let is_taken = if step.is_empty() {
+            // Where keys are variables, a list is a map of numbers, and to append is to take the next one.
+            let takes_next = depth > 0 && step.is_empty() && switches.is_on(&KEY_MADE_A_VARIABLE);
+            let index = if takes_next { Some(node.next_index()?) } else { index };
+            appends = step.is_empty() && !takes_next;
+            let is_taken = if appends {
                 !node.children.is_empty() || node.values.len() == 1 && !node.is_list
             } else {
                 !node.values.is_empty()
@@ -160,7 +173,6 @@ pub(super) fn predict(query: &[u8], switches: &mut Switches<'_>) -> Option<Value
             } else if is_taken {
                 return None;
             }
-            appends = step.is_empty();
             if appends {
                 node.is_list = true;
             } else {
@@ -245,9 +257,11 @@ fn renamed(raw: &[u8], switches: &mut Switches<'_>) -> Option<Vec<u8>> {
     let name = key.split(|&byte| byte == 0).next().unwrap_or_default();
     let name = &name[name.iter().take_while(|&&byte| byte == b' ').count()..];
     let (name, rest) = name.split_at(memchr::memchr(b'[', name).unwrap_or(name.len()));
-    // A bracket that the cut has left open is part of the name.
-    let (name, rest) =
-        if rest.contains(&b']') { (name.to_vec(), rest) } else { ([name, rest].concat(), &b""[..]) };
+    // A first bracket that the cut has left open is part of the name, and a later one is dropped.
+    let (name, rest) = match memchr::memrchr(b']', rest) {
+        Some(last) => (name.to_vec(), &rest[..=last]),
+        None => ([name, rest].concat(), &b""[..]),
+    };
     let underscored = name.iter().map(|&byte| if matches!(byte, b' ' | b'.' | b'[') { b'_' } else { byte });
     let variable: Vec<u8> = underscored.chain(rest.iter().copied()).collect();
     if variable != key && switches.fire(&KEY_MADE_A_VARIABLE) {
