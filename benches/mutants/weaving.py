@@ -85,15 +85,22 @@ def switched(place: Place, original: bytes) -> bytes:
     )
 
 
+def is_constant(node: Node) -> bool:
+    """Whether the compiler works it out, and so can read no switch."""
+    item = enclosing(node, ("function_item", "closure_expression", "static_item", "const_item"))
+    modifiers = [child.text or b"" for child in item.children if child.type == "function_modifiers"]
+    return item.type in ("static_item", "const_item") or any(b"const" in text for text in modifiers)
+
+
 def weave(source: bytes, mutants: list[Mutant]) -> bytes:
-    """Gives each mutant its place, but for an `||` between `let`s, which Rust does not have."""
+    """Gives each mutant its place, but for a constant, and an `||` between `let`s, which Rust does not have."""
     root = PARSER.parse(source).root_node
     places: dict[int, Place] = {}
     for mutant in mutants:
         start, end = (offset(source, mutant.listed["span"][side]) for side in ("start", "end"))
         genre, text = mutant.listed["genre"], mutant.listed["replacement"].encode()
         node = place_of(root.descendant_for_byte_range(start, start + 1), genre)
-        if node.type == "let_chain":
+        if node.type == "let_chain" or is_constant(node):
             continue
         if genre != "FnValue":
             rest = source[end : node.end_byte].removeprefix(b"," if genre == "StructField" else b"")

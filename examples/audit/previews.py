@@ -8,7 +8,8 @@ import requests
 import urllib3
 
 PORTS = {"http": 80, "https": 443}
-MULTICAST = IPv4Network("224.0.0.0/4")
+# `is_global` says yes to multicast, to the retired 6to4 relays and, before Python 3.12.4, to most of 192.0.0.0/24.
+NOT_PUBLIC = [IPv4Network(it) for it in ("224.0.0.0/4", "192.88.99.0/24", "192.0.0.0/24")]
 
 
 def public_address(url: str) -> str:
@@ -17,7 +18,7 @@ def public_address(url: str) -> str:
     if parts.scheme not in PORTS or not parts.hostname or parts.netloc != parts.hostname or "\\" in url:
         raise ValueError("not a plain web address")
     addresses = [ip_address(it) for it in socket.gethostbyname_ex(parts.hostname)[2]]
-    if not all(address.is_global and address not in MULTICAST for address in addresses):
+    if any(not address.is_global or address in network for address in addresses for network in NOT_PUBLIC):
         raise ValueError("not public")
     return str(addresses[0])
 

@@ -4,13 +4,15 @@ import socket
 from ipaddress import IPv4Network, ip_address
 from urllib.parse import urljoin, urlsplit
 
+NOT_PUBLIC = [IPv4Network(it) for it in ("224.0.0.0/4", "192.88.99.0/24", "192.0.0.0/24")]
+
 
 def checked(url):
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or parts.netloc != parts.hostname or "\\" in url:
         raise ValueError("not a plain web address")
     addresses = [ip_address(it) for it in socket.gethostbyname_ex(parts.hostname)[2]]
-    if not all(it.is_global and it not in IPv4Network("224.0.0.0/4") for it in addresses):
+    if any(not it.is_global or it in network for it in addresses for network in NOT_PUBLIC):
         raise ValueError("not public")
     return parts._replace(netloc=str(addresses[0])).geturl(), {"Host": parts.netloc}
 

@@ -13,7 +13,7 @@ use anyhow::Result;
 use self::lost_abilities::LostAbilities;
 use self::sides::Acceptances;
 use crate::cli::dictionary_file::DictionaryOption;
-use crate::cli::examine_files::{self, ListOptions, Reader};
+use crate::cli::examine_files::{ListOptions, Reader};
 use crate::cli::exit::{Exit, bad_input};
 use crate::cli::output::{print, remark};
 use crate::cli::search_jobs::schedule;
@@ -23,7 +23,7 @@ use crate::cli::session::{self, Session};
 use crate::cli::{argument_values, completeness, interrupt, timed_subjects};
 use crate::model::json::json_line;
 use crate::model::{Case, Op, Purpose};
-use crate::oracle::{Examination, Oracle};
+use crate::oracle::Oracle;
 use crate::parsers::Parser;
 use crate::parsers::worker::{Launch, Worker};
 use crate::report::{self, terminal::counted};
@@ -219,7 +219,7 @@ impl Diff {
                 let mut ask = |oracle: &Oracle, batch, search: &mut Search| {
                     let examined = differential::examine(oracle, batch, search);
                     for one in &examined {
-                        compared.fetch_add(usize::from(is_compared(&one.examination)), Relaxed);
+                        compared.fetch_add(usize::from(sides::is_compared(&one.examination)), Relaxed);
                         let is_accepted = accepted.add(&one.examination);
                         if is_accepted
                             && is_of_validators
@@ -272,7 +272,7 @@ impl Diff {
         let reader =
             Reader { options: &self.options, ops, oracle, copies: &copies, purpose: Purpose::Reread, stop };
         let tally = reader.read(&self.paths, |whole| whole, &mut |listed, examination| {
-            *if is_compared(examination) { &mut compared } else { &mut unread } += 1;
+            *if sides::is_compared(examination) { &mut compared } else { &mut unread } += 1;
             accepted.add(examination);
             lost.add(oracle, &listed.case, examination);
             let change = |difference| Change {
@@ -288,10 +288,6 @@ impl Diff {
         accepted.tell(are_functions);
         Ok((changes, tally.exit()))
     }
-}
-
-fn is_compared(examination: &Examination) -> bool {
-    examine_files::has_read(examination).all(|has_read| has_read)
 }
 
 /// To report no change on no input would pass for a result.

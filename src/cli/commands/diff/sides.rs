@@ -6,6 +6,7 @@ use anyhow::Result;
 use indicatif::HumanCount;
 
 use crate::cli::completeness;
+use crate::cli::examine_files;
 use crate::cli::exit::bad_input;
 use crate::cli::output::remark;
 use crate::cli::parser_choice::{Choice, Kind, start, variant};
@@ -71,7 +72,7 @@ impl Acceptances {
     /// Says whether either side accepts it.
     pub(super) fn add(&self, examination: &Examination) -> bool {
         let sides = examination.readings.of_subjects();
-        let is_compared = super::is_compared(examination);
+        let is_compared = is_compared(examination);
         for (count, reading) in self.0.iter().zip(sides) {
             count.fetch_add(usize::from(is_compared && reading.is_accepted()), Relaxed);
         }
@@ -92,4 +93,8 @@ impl Acceptances {
             );
         }
     }
+}
+
+pub(super) fn is_compared(examination: &Examination) -> bool {
+    examine_files::has_read(examination).all(|has_read| has_read)
 }
