@@ -68,6 +68,31 @@ pub(super) fn looks_like_url(value: &[u8]) -> bool {
     value.starts_with(b"/") || matches!(split::scheme(value), (Some(_), [b'/', ..]))
 }
 
+/// Such as `mailto:a@b`, `a.example:81/p` and `../p`, but not `user:password` or `a@b.example`.
+pub(super) fn is_url_without_slashes(line: &[u8]) -> bool {
+    const STARTS: [&str; 14] = [
+        "http:",
+        "https:",
+        "ws:",
+        "wss:",
+        "file:",
+        "mailto:",
+        "tel:",
+        "urn:",
+        "data:",
+        "blob:",
+        "about:",
+        "javascript:",
+        "./",
+        "../",
+    ];
+    let text = String::from_utf8_lossy(line).to_lowercase();
+    let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
+    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
+    let is_host = host.contains('.') && !host.contains('@') && port.bytes().all(|byte| byte.is_ascii_digit());
+    STARTS.iter().any(|start| text.starts_with(start)) || authority.is_empty() || is_host
+}
+
 /// Such as `URL`.
 pub(super) fn is_url_name(name: &str) -> bool {
     ["url", "urls", "uri", "href", "link", "input"].contains(&&*name.trim().to_lowercase())

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::column::looks_like_url;
+use super::column::{is_url_without_slashes, looks_like_url};
 use super::{access_log, json, lines, quoted_request, table, w3c_log};
 use crate::model::named_enum;
 
@@ -135,31 +135,6 @@ fn is_list(first_lines: &[&[u8]], takes_any_word: bool) -> bool {
         }
     };
     2 * lines.iter().filter(is_url).count() >= lines.len()
-}
-
-/// Such as `mailto:a@b`, `a.example:81/p` and `../p`, but not `user:password` or `a@b.example`.
-pub(super) fn is_url_without_slashes(line: &[u8]) -> bool {
-    const STARTS: [&str; 14] = [
-        "http:",
-        "https:",
-        "ws:",
-        "wss:",
-        "file:",
-        "mailto:",
-        "tel:",
-        "urn:",
-        "data:",
-        "blob:",
-        "about:",
-        "javascript:",
-        "./",
-        "../",
-    ];
-    let text = String::from_utf8_lossy(line).to_lowercase();
-    let authority = text.split(['/', '?', '#']).next().unwrap_or_default();
-    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
-    let is_host = host.contains('.') && !host.contains('@') && port.bytes().all(|byte| byte.is_ascii_digit());
-    STARTS.iter().any(|start| text.starts_with(start)) || authority.is_empty() || is_host
 }
 
 const NOT_GZIP: &str = "compressed, but not with gzip; unpack it into standard input";

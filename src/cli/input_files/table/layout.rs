@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use super::rows::{self, Row, Splitter};
-use crate::cli::input_files::column::{self, Column, looks_like_url};
-use crate::cli::input_files::format::is_url_without_slashes;
+use crate::cli::input_files::column::{self, Column, is_url_without_slashes, looks_like_url};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 
