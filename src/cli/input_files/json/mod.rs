@@ -3,6 +3,7 @@
 mod records;
 mod stream;
 
+pub(super) use records::ONE_A_LINE;
 use records::Records;
 use serde::Deserialize;
 use serde_json::Value;
@@ -15,9 +16,6 @@ use crate::cli::lone_surrogates::without_lone_surrogates;
 
 /// An entry of an archive has the response in it, which is passed over without being kept.
 const LONGEST_ENTRY: usize = 256 << 20;
-
-pub(super) const ONE_A_LINE: &str =
-    "Write the array of URLs or of objects, or one a line, as `jq -c '.KEY[]'` does";
 
 pub(super) fn read_lines(mut lines: Lines, asked: Option<&str>, outlet: &mut Outlet<'_>) -> Result<(), Halt> {
     let parse = |line: &[u8]| {

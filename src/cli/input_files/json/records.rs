@@ -11,6 +11,9 @@ const MOST_HELD: usize = 100;
 const MOST_BYTES_HELD: usize = 1 << 20;
 const MOST_KEYS: usize = 1000;
 
+pub(in crate::cli::input_files) const ONE_A_LINE: &str =
+    "Write the array of URLs or of objects, or one a line, as `jq -c '.KEY[]'` does";
+
 type Record = Result<Value, String>;
 
 pub(super) struct Records<'a, 'b> {
@@ -75,7 +78,7 @@ impl<'a, 'b> Records<'a, 'b> {
         if let ([(_, Ok(only))], None) = (&held[..], self.asked)
             && lists_urls(only, 0)
         {
-            return Err(Halt::Problem(format!("it is one object with a list in it. {}", super::ONE_A_LINE)));
+            return Err(Halt::Problem(format!("it is one object with a list in it. {ONE_A_LINE}")));
         }
         if columns.is_empty() {
             self.outlet.tell(&format!("{}, each string", self.format))?;
